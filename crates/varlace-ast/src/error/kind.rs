@@ -1,0 +1,251 @@
+use crate::{Chain, Choices, Excerpt, Target};
+
+/// What went wrong. `Display` is varlace's own wording, which names the problem and the fix.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An opener with no closer.
+    #[error(r#"this "${{{{" has no "}}}}"; close it, or set the value as literal text"#)]
+    Unterminated,
+
+    /// Nothing between the braces.
+    #[error("${{{{ }}}} is empty; write a reference in it, such as ${{{{ db.DATABASE_URL }}}}")]
+    EmptyExpression,
+
+    /// None of the dialect's forms.
+    #[error(
+        "${{{{ {text} }}}} is not a valid expression; write a reference such as \
+             ${{{{ db.DATABASE_URL }}}}, or set the value as literal text"
+    )]
+    InvalidExpression {
+        /// What stands between the braces.
+        text: Excerpt,
+    },
+
+    /// More filters than one expression may have.
+    #[error("an expression has at most {limit} filters; move some into another variable")]
+    TooManyFilters {
+        /// The most filters allowed.
+        limit: usize,
+    },
+
+    /// A dot, but not between a service and a key.
+    #[error(
+        "${{{{ {text} }}}} is not a valid reference; write a service's name, a dot and a key, \
+             as in ${{{{ db.DATABASE_URL }}}}"
+    )]
+    InvalidReference {
+        /// What stands between the braces.
+        text: Excerpt,
+    },
+
+    /// A call of a function that the dialect lacks.
+    #[error("there is no function {name}(){}", .choices.hint(.name.shown()))]
+    UnknownFunction {
+        /// The name that was called.
+        name: Excerpt,
+        /// The functions that there are.
+        choices: Choices,
+    },
+
+    /// A filter that the dialect lacks.
+    #[error("there is no filter {name}{}", .choices.hint(.name.shown()))]
+    UnknownFilter {
+        /// The name that was used.
+        name: Excerpt,
+        /// The filters that there are.
+        choices: Choices,
+    },
+
+    /// Arguments of the wrong number or shape.
+    #[error("{name}({arguments}) has the wrong arguments; write {usage}")]
+    BadArguments {
+        /// The function or filter.
+        name: String,
+        /// What stands between the parentheses.
+        arguments: Excerpt,
+        /// How to call it.
+        usage: String,
+    },
+
+    /// A number outside what the function takes.
+    #[error("{name}({arguments}) is out of range; write {usage}")]
+    OutOfRange {
+        /// The function.
+        name: String,
+        /// What stands between the parentheses.
+        arguments: Excerpt,
+        /// How to call it.
+        usage: String,
+    },
+
+    /// A call in text that no write evaluates, such as a service's file.
+    #[error(
+        "{name}() is not evaluated here; set it as a service variable, whose calls run when \
+             it is written"
+    )]
+    UnevaluatedCall {
+        /// The function.
+        name: Excerpt,
+    },
+
+    /// `inputs.KEY` outside a template.
+    #[error("inputs.{key} exists only in a template; write the value itself")]
+    InputOutsideTemplate {
+        /// The input.
+        key: Excerpt,
+    },
+
+    /// `inputs.KEY` for an input that the template does not declare.
+    #[error("the template has no input {key}{}", .choices.hint(.key.shown()))]
+    UnknownInput {
+        /// The input.
+        key: Excerpt,
+        /// The inputs that there are.
+        choices: Choices,
+    },
+
+    /// `default` anywhere but straight after a reference.
+    #[error("default() stands in for a missing key; put it straight after a reference")]
+    MisplacedDefault,
+
+    /// A reference to a service that does not exist.
+    #[error("{target} is referenced, but there is no service {}{}",
+            .target.service(), .choices.hint(.target.service().shown()))]
+    MissingService {
+        /// The reference.
+        target: Target,
+        /// The services that there are.
+        choices: Choices,
+    },
+
+    /// A reference to a key that its service lacks.
+    #[error("{target} is referenced, but there is no such variable{}",
+            or(.choices.hint(.target.key().shown()), "; add it, or remove the reference"))]
+    MissingKey {
+        /// The reference.
+        target: Target,
+        /// The keys that the service has.
+        choices: Choices,
+    },
+
+    /// `host()` of a service that does not exist.
+    #[error("host({service}) names no service{}", .choices.hint(.service.shown()))]
+    UnknownHost {
+        /// The argument.
+        service: Excerpt,
+        /// The services that there are.
+        choices: Choices,
+    },
+
+    /// A request about a service that does not exist.
+    #[error("there is no service {service}{}", .choices.hint(.service.shown()))]
+    UnknownService {
+        /// The service that was asked for.
+        service: Excerpt,
+        /// The services that there are.
+        choices: Choices,
+    },
+
+    /// A request about a variable that does not exist.
+    #[error("there is no variable {target}{}", .choices.hint(.target.key().shown()))]
+    UnknownKey {
+        /// The variable that was asked for.
+        target: Target,
+        /// The keys that the service has.
+        choices: Choices,
+    },
+
+    /// A required variable with no value yet.
+    #[error("the variable is required and has no value yet; give it one with `set`")]
+    Unset,
+
+    /// References in a loop.
+    #[error("references form a cycle: {chain}; replace one of them with a value")]
+    Cycle {
+        /// The loop, with its first variable again at the end.
+        chain: Chain,
+    },
+
+    /// A chain of more references than the limit.
+    #[error("references nest deeper than {limit}: {chain}; point one of them closer to the value")]
+    TooDeep {
+        /// The most references in a chain.
+        limit: usize,
+        /// The chain, up to the first variable that is too deep.
+        chain: Chain,
+    },
+
+    /// A stored value over the limit.
+    #[error("the value is over {limit} bytes; shorten it, or give it to the service as a file")]
+    ValueTooLarge {
+        /// The most bytes allowed.
+        limit: usize,
+    },
+
+    /// An expanded value over the limit.
+    #[error("the value expands to over {limit} bytes; shorten it, or what it references")]
+    ExpandedTooLarge {
+        /// The most bytes allowed.
+        limit: usize,
+    },
+
+    /// All that one release reaches, over the limit.
+    #[error("the values of the release come to over {limit} bytes; remove or shorten some")]
+    TotalTooLarge {
+        /// The most bytes allowed.
+        limit: usize,
+    },
+
+    /// A NUL byte.
+    #[error("the value holds a NUL byte, which no environment can; encode it, as base64 for one")]
+    NulByte,
+
+    /// Text that would read as an expression, in a dialect that cannot quote it.
+    #[error(
+        "this text would read as an expression, and the dialect has no way to quote it; \
+             leave the \"${{{{\" out"
+    )]
+    UnsafeText,
+}
+
+fn or(hint: String, otherwise: &str) -> String {
+    if hint.is_empty() { otherwise.to_owned() } else { hint }
+}
+
+impl ErrorKind {
+    /// The stable code, such as `unknown_key`. Several kinds may share one.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Unterminated => "unterminated",
+            Self::EmptyExpression => "empty_expression",
+            Self::InvalidExpression { .. } | Self::TooManyFilters { .. } => "invalid_expression",
+            Self::InvalidReference { .. } => "invalid_reference",
+            Self::UnknownFunction { .. } => "unknown_function",
+            Self::UnknownFilter { .. } => "unknown_filter",
+            Self::BadArguments { .. } => "bad_arguments",
+            Self::OutOfRange { .. } => "out_of_range",
+            Self::UnevaluatedCall { .. }
+            | Self::InputOutsideTemplate { .. }
+            | Self::MisplacedDefault => "not_allowed_here",
+            Self::UnknownInput { .. } => "unknown_input",
+            Self::MissingService { .. }
+            | Self::UnknownHost { .. }
+            | Self::UnknownService { .. } => "unknown_service",
+            Self::MissingKey { .. } | Self::UnknownKey { .. } => "unknown_key",
+            Self::Unset => "unset",
+            Self::Cycle { .. } => "cycle",
+            Self::TooDeep { .. } => "too_deep",
+            Self::ValueTooLarge { .. } => "value_too_large",
+            Self::ExpandedTooLarge { .. } => "expanded_too_large",
+            Self::TotalTooLarge { .. } => "total_too_large",
+            Self::NulByte => "invalid_value",
+            Self::UnsafeText => "unsafe_text",
+        }
+    }
+
+    /// Whether a reference points at nothing.
+    pub fn is_missing_target(&self) -> bool {
+        matches!(self, Self::MissingService { .. } | Self::MissingKey { .. })
+    }
+}

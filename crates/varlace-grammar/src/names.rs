@@ -1,0 +1,76 @@
+//! Which texts are names.
+
+use std::fmt;
+
+/// A set of characters. Those outside ASCII are all in it, or all out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct CharClass([bool; 256]);
+
+impl CharClass {
+    /// The ASCII characters that pass `test`.
+    pub fn ascii(test: impl Fn(u8) -> bool) -> Self {
+        Self::of_bytes(|byte| byte.is_ascii() && test(byte))
+    }
+
+    /// Every character but the ASCII ones that pass `test`.
+    pub fn except(test: impl Fn(u8) -> bool) -> Self {
+        Self::of_bytes(|byte| !byte.is_ascii() || !test(byte))
+    }
+
+    fn of_bytes(test: impl Fn(u8) -> bool) -> Self {
+        Self(std::array::from_fn(|byte| u8::try_from(byte).is_ok_and(&test)))
+    }
+
+    #[inline]
+    fn has(&self, byte: u8) -> bool {
+        self.0.get(usize::from(byte)) == Some(&true)
+    }
+}
+
+impl fmt::Debug for CharClass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ascii: String = (0..128).filter(|&byte| self.has(byte)).map(char::from).collect();
+        write!(f, "CharClass({ascii:?}, beyond ASCII: {})", self.has(128))
+    }
+}
+
+/// The shape of a service's name or of a key.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NameRule {
+    /// What the name must start with. `None` allows any start, and the empty name.
+    pub first: Option<CharClass>,
+    /// What the name is made of.
+    pub characters: CharClass,
+    /// The rule in words, for messages.
+    pub description: String,
+}
+
+impl NameRule {
+    /// One or more of `characters`.
+    pub fn new(characters: CharClass, description: impl Into<String>) -> Self {
+        Self { first: Some(characters), characters, description: description.into() }
+    }
+
+    /// The same rule, with another class for the first character.
+    #[must_use]
+    pub fn starting_with(self, first: CharClass) -> Self {
+        Self { first: Some(first), ..self }
+    }
+
+    /// Whether all of `name` follows the rule.
+    pub fn accepts(&self, name: &str) -> bool {
+        self.split(name).is_some_and(|(_, rest)| rest.is_empty())
+    }
+
+    /// The longest name at the start of `text`, and the rest.
+    #[inline]
+    pub(crate) fn split<'a>(&self, text: &'a str) -> Option<(&'a str, &'a str)> {
+        if let Some(first) = &self.first
+            && !first.has(*text.as_bytes().first()?)
+        {
+            return None;
+        }
+        let end = text.bytes().position(|byte| !self.characters.has(byte));
+        text.split_at_checked(end.unwrap_or(text.len()))
+    }
+}
