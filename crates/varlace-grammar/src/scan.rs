@@ -17,16 +17,16 @@ pub fn find_opener(text: &str) -> Option<usize> {
 
 /// The segments of a value, made by [`Syntax::parse`].
 #[derive(Clone, Debug)]
-pub struct Segments<'a> {
-    syntax: &'a Syntax,
+pub struct Segments<'s, 'a> {
+    syntax: &'s Syntax,
     rest: Token<'a>,
     // Once a `"` finds no partner, no later one will. Searching again would be quadratic.
     double_quotes_close: bool,
 }
 
-impl<'a> Segments<'a> {
+impl<'s, 'a> Segments<'s, 'a> {
     #[inline]
-    pub(crate) fn new(syntax: &'a Syntax, value: &'a str) -> Self {
+    pub(crate) fn new(syntax: &'s Syntax, value: &'a str) -> Self {
         Self { syntax, rest: Token { text: value, start: 0 }, double_quotes_close: true }
     }
 
@@ -81,7 +81,7 @@ fn is_one_run(inside: &str) -> bool {
     after.len() < run.len() && after.trim_ascii_start().starts_with(CLOSER)
 }
 
-impl<'a> Iterator for Segments<'a> {
+impl<'a> Iterator for Segments<'_, 'a> {
     type Item = Segment<'a>;
 
     #[inline]

@@ -112,7 +112,7 @@ impl Syntax {
 
     /// The segments of `value`, from left to right.
     #[inline]
-    pub fn parse<'a>(&'a self, value: &'a str) -> Segments<'a> {
+    pub fn parse<'a>(&self, value: &'a str) -> Segments<'_, 'a> {
         Segments::new(self, value)
     }
 

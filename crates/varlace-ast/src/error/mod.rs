@@ -6,6 +6,7 @@ mod excerpt;
 mod kind;
 
 use std::fmt;
+use std::sync::Arc;
 
 pub use chain::Chain;
 pub use choices::Choices;
@@ -26,8 +27,10 @@ pub enum OnFault {
 }
 
 /// A fault in a value or in the reference graph, and where it is. Warnings have this type too.
+///
+/// A clone is cheap, so all the variables that fail for one cause can share its error.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(Box<Fields>);
+pub struct Error(Arc<Fields>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Fields {
@@ -39,20 +42,20 @@ struct Fields {
 impl Error {
     /// An error with no place yet.
     pub fn new(kind: ErrorKind) -> Self {
-        Self(Box::new(Fields { kind, chain: Chain::default(), span: None }))
+        Self(Arc::new(Fields { kind, chain: Chain::default(), span: None }))
     }
 
     /// Places the error in its value.
     #[must_use]
     pub fn at(mut self, span: Span) -> Self {
-        self.0.span = Some(span);
+        Arc::make_mut(&mut self.0).span = Some(span);
         self
     }
 
     /// Places the error in the last variable of `chain`.
     #[must_use]
     pub fn through(mut self, chain: Chain) -> Self {
-        self.0.chain = chain;
+        Arc::make_mut(&mut self.0).chain = chain;
         self
     }
 
@@ -63,7 +66,7 @@ impl Error {
 
     /// What went wrong, to amend.
     pub fn kind_mut(&mut self) -> &mut ErrorKind {
-        &mut self.0.kind
+        &mut Arc::make_mut(&mut self.0).kind
     }
 
     /// The stable code of the kind, such as `unknown_key`.

@@ -1,0 +1,84 @@
+//! What a write-time function is.
+
+use std::fmt;
+use std::sync::Arc;
+
+use varlace_ast::Argument;
+
+use crate::Draws;
+
+type Body = dyn Fn(&[Argument<'_>], &mut Draws) -> Result<Output, Rejection> + Send + Sync;
+
+/// A function that runs when a value is written.
+#[derive(Clone)]
+pub struct Function {
+    pub(crate) usage: String,
+    pub(crate) body: Arc<Body>,
+}
+
+impl Function {
+    /// A function that runs `body`. `usage` ends the message about a wrong call: "write `usage`".
+    pub fn new(
+        usage: impl Into<String>,
+        body: impl Fn(&[Argument<'_>], &mut Draws) -> Result<Output, Rejection> + Send + Sync + 'static,
+    ) -> Self {
+        Self { usage: usage.into(), body: Arc::new(body) }
+    }
+}
+
+impl fmt::Debug for Function {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Function").field(&self.usage).finish()
+    }
+}
+
+/// Why a function refuses its arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Rejection {
+    /// Their number or shape is wrong.
+    BadArguments,
+    /// A number is too small or too large.
+    OutOfRange,
+}
+
+/// What a function gives.
+pub struct Output(pub(crate) Given);
+
+pub(crate) enum Given {
+    Draw { text: String, secret: bool, arguments: Option<String> },
+    Host { service: String },
+}
+
+impl Output {
+    /// Text that anyone may see.
+    pub fn plain(text: impl Into<String>) -> Self {
+        Self(Given::Draw { text: text.into(), secret: false, arguments: None })
+    }
+
+    /// Text that makes the variable secret.
+    pub fn secret(text: impl Into<String>) -> Self {
+        Self(Given::Draw { text: text.into(), secret: true, arguments: None })
+    }
+
+    /// The host name of `service`, which the evaluator looks up.
+    pub fn host(service: impl Into<String>) -> Self {
+        Self(Given::Host { service: service.into() })
+    }
+
+    /// Spells the call's arguments with their defaults filled in. A config keeps a draw while this
+    /// stays the same, so `secret()` can become `secret(32)` at no cost.
+    #[must_use]
+    pub fn called_with(mut self, spelling: impl Into<String>) -> Self {
+        if let Given::Draw { arguments, .. } = &mut self.0 {
+            *arguments = Some(spelling.into());
+        }
+        self
+    }
+}
+
+impl fmt::Debug for Output {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Output").finish_non_exhaustive()
+    }
+}

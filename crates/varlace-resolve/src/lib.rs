@@ -1,0 +1,28 @@
+//! Release time: follows references, applies filters, holds the limits, and tracks which bytes of
+//! each value are secret.
+//!
+//! A [`Resolver`] reads through a [`Source`], lazily, so a host keeps its own storage and a
+//! release costs what it reaches. Maps of maps are sources already.
+//!
+//! ```
+#![doc = include_str!("../examples/resolve_own_maps.rs")]
+//! ```
+
+mod filters;
+mod memo;
+mod policy;
+mod release;
+mod resolved;
+mod resolver;
+mod source;
+mod suggestions;
+
+pub use filters::Filter;
+pub use policy::{Limits, Policy};
+pub use release::Release;
+pub use resolved::Resolved;
+pub use resolver::{Fault, Resolver};
+pub use source::{Missing, Source, Value};
+pub use suggestions::Suggestions;
+pub use varlace_ast as ast;
+pub use varlace_grammar as grammar;

@@ -1,0 +1,41 @@
+use std::fmt;
+
+use varlace_ast::Error;
+
+use crate::Resolved;
+use crate::memo::Memo;
+
+/// All the variables of one service, resolved. `Debug` prints its keys and none of its values.
+pub struct Release<'a> {
+    pub(crate) memo: Memo<'a>,
+    pub(crate) warnings: Vec<Error>,
+    pub(crate) size: usize,
+}
+
+impl<'a> Release<'a> {
+    /// The variables, sorted by the bytes of their keys.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&'a str, Resolved<'_>)> {
+        self.memo.home().map(|id| (self.memo[id].key, self.memo.resolved(id)))
+    }
+
+    /// One variable.
+    pub fn get(&self, key: &str) -> Option<Resolved<'_>> {
+        self.memo.find_at_home(key).map(|id| self.memo.resolved(id))
+    }
+
+    /// What a lenient dialect let through: at most 100 faults.
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
+    }
+
+    /// The bytes that count against [`Limits::total`](crate::Limits::total).
+    pub fn size(&self) -> usize {
+        self.size
+    }
+}
+
+impl fmt::Debug for Release<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter()).finish()
+    }
+}

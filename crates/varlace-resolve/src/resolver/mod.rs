@@ -1,0 +1,127 @@
+//! The resolver. Its primitive expands one variable; a release and a check are loops over that.
+
+mod expand;
+mod failure;
+mod meaning;
+
+use std::fmt;
+
+use foldhash::HashMap;
+use varlace_ast::{Choices, Error, ErrorKind, Target};
+use varlace_grammar::Syntax;
+
+use self::expand::Frame;
+use self::failure::Failure;
+pub use self::meaning::Fault;
+use crate::filters::Step;
+use crate::memo::{Buffer, Id, Memo};
+use crate::{Missing, Policy, Release, Resolved, Source, Suggestions};
+
+/// Expands variables, and remembers each finished value so that none costs twice.
+pub struct Resolver<'a, S> {
+    syntax: &'a Syntax,
+    policy: &'a Policy,
+    source: S,
+    memo: Memo<'a>,
+    failures: HashMap<Id, Failure>,
+
+    /// The variables being expanded, outermost first.
+    stack: Vec<Frame<'a>>,
+    /// Their text so far, and the filters that wait for their current references.
+    open: Buffer,
+    steps: Vec<Step<'a>>,
+    /// The input and the output of the filter that is running.
+    scratch: [String; 2],
+
+    /// The faults of the segment that was read last.
+    faults: Vec<Fault>,
+    warnings: Vec<Error>,
+    /// The bytes that may still be appended, and the bytes of all finished values.
+    budget: usize,
+    size: usize,
+}
+
+impl<'a, S: Source<'a>> Resolver<'a, S> {
+    /// How many times the total limit [`variable`](Self::variable) may hold in memory.
+    const MOST_REMEMBERED: usize = 8;
+
+    /// A resolver that has read nothing yet.
+    pub fn new(syntax: &'a Syntax, policy: &'a Policy, source: S) -> Self {
+        Self {
+            syntax,
+            policy,
+            source,
+            memo: Memo::default(),
+            failures: HashMap::default(),
+            stack: Vec::new(),
+            open: Buffer::default(),
+            steps: Vec::new(),
+            scratch: Default::default(),
+            faults: Vec::new(),
+            warnings: Vec::new(),
+            budget: policy.limits.total,
+            size: 0,
+        }
+    }
+
+    /// Resolves every variable of `service`: depth first, keys in byte order, expressions from
+    /// left to right. The first error fails the release.
+    pub fn release(self, service: &'a str) -> Result<Release<'a>, Error> {
+        // Whatever was resolved before must not count against this release.
+        let mut resolver = Self::new(self.syntax, self.policy, self.source);
+        let outcome = resolver.expand_all(service);
+        let Self { source, memo, mut warnings, size, .. } = resolver;
+        let mut suggestions = Suggestions::default();
+        if let Err(mut error) = outcome {
+            suggestions.add_to(error.kind_mut(), &source);
+            return Err(error);
+        }
+        warnings.iter_mut().for_each(|warning| suggestions.add_to(warning.kind_mut(), &source));
+        Ok(Release { memo, warnings, size })
+    }
+
+    fn expand_all(&mut self, service: &'a str) -> Result<(), Error> {
+        let variables = self.source.variables(service);
+        self.memo = Memo::of_service(
+            service,
+            variables.ok_or_else(|| unknown(Missing::Service, service, ""))?,
+        );
+        self.memo.home().try_for_each(|id| self.expand(id))
+    }
+
+    /// Resolves one variable. It can be called again after an error, which is how a check goes on.
+    ///
+    /// Variables that fail for one cause may share one error. The total limit bounds each call
+    /// alone: compare [`size`](Self::size) with it to judge them together. Errors come without
+    /// [`Suggestions`], and warnings come from [`faults`](Self::faults).
+    pub fn variable(&mut self, service: &'a str, key: &'a str) -> Result<Resolved<'_>, Error> {
+        let total = self.policy.limits.total;
+        if self.memo.finished.text.len() > total.saturating_mul(Self::MOST_REMEMBERED) {
+            self.memo.forget();
+        }
+        self.budget = total;
+        let found = self.memo.find(&self.source, service, key);
+        let id = found.map_err(|missing| unknown(missing, service, key))?;
+        self.expand(id)?;
+        Ok(self.memo.resolved(id))
+    }
+
+    /// The bytes of all the values finished so far. It is exact up to the total limit.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+}
+
+fn unknown(missing: Missing, service: &str, key: &str) -> Error {
+    let choices = Choices::default();
+    Error::new(match missing {
+        Missing::Service => ErrorKind::UnknownService { service: service.into(), choices },
+        Missing::Key => ErrorKind::UnknownKey { target: Target::new(service, key, false), choices },
+    })
+}
+
+impl<S> fmt::Debug for Resolver<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Resolver").field("policy", self.policy).finish_non_exhaustive()
+    }
+}

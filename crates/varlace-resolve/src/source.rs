@@ -1,0 +1,103 @@
+//! How the resolver reads a host's variables.
+
+use std::borrow::{Borrow, Cow};
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+use std::hash::{BuildHasher, Hash};
+
+/// A variable, as a source gives it. `Debug` prints none of its text.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Value<'a> {
+    /// Stored text, whose expressions are expanded.
+    Stored {
+        /// The text.
+        text: &'a str,
+        /// Whether it is marked secret.
+        secret: bool,
+    },
+    /// Text that the platform gives, such as a branch's name. It is never expanded, and no secret.
+    Injected(Cow<'a, str>),
+    /// A variable that is required and has no value yet.
+    Unset,
+}
+
+/// What a source lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Missing {
+    /// There is no such service.
+    Service,
+    /// The service has no such key.
+    Key,
+}
+
+/// The variables of an environment, as each service sees them. Their text lives for `'a`.
+pub trait Source<'a> {
+    /// The keys of `service`, in any order, or `None` if there is no such service.
+    fn keys(&self, service: &str) -> Option<Vec<&'a str>>;
+
+    /// One variable.
+    fn get(&self, service: &str, key: &str) -> Result<Value<'a>, Missing>;
+
+    /// The keys of `service` with their values. Override it if that beats a `get` for each.
+    fn variables(&self, service: &str) -> Option<Vec<(&'a str, Value<'a>)>> {
+        let keys = self.keys(service)?.into_iter();
+        Some(keys.filter_map(|key| Some((key, self.get(service, key).ok()?))).collect())
+    }
+
+    /// The services' names, from which an error suggests one.
+    fn services(&self) -> Vec<&'a str> {
+        Vec::new()
+    }
+
+    /// Whether a target that is missing is a real name all the same, such as one just deleted.
+    /// An error names a missing target of a secret value only if so: it may be part of the secret.
+    fn is_real_name(&self, _service: &str, _key: &str) -> bool {
+        false
+    }
+}
+
+impl Value<'_> {
+    pub(crate) fn text(&self) -> &str {
+        match self {
+            Self::Stored { text, .. } => text,
+            Self::Injected(text) => text,
+            Self::Unset => "",
+        }
+    }
+}
+
+impl fmt::Debug for Value<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stored { secret, .. } => {
+                f.debug_struct("Stored").field("secret", secret).finish_non_exhaustive()
+            }
+            Self::Injected(_) => f.write_str("Injected"),
+            Self::Unset => f.write_str("Unset"),
+        }
+    }
+}
+
+macro_rules! map_source {
+    ($map:ty, $($generics:tt)*) => {
+        /// Service to key to stored text, with nothing marked secret.
+        impl<'a, V: AsRef<str>, $($generics)*> Source<'a> for &'a $map {
+            fn keys(&self, service: &str) -> Option<Vec<&'a str>> {
+                Some(<$map>::get(self, service)?.keys().map(Borrow::borrow).collect())
+            }
+
+            fn get(&self, service: &str, key: &str) -> Result<Value<'a>, Missing> {
+                let variables = <$map>::get(self, service).ok_or(Missing::Service)?;
+                let text = variables.get(key).ok_or(Missing::Key)?.as_ref();
+                Ok(Value::Stored { text, secret: false })
+            }
+
+            fn services(&self) -> Vec<&'a str> {
+                <$map>::keys(self).map(Borrow::borrow).collect()
+            }
+        }
+    };
+}
+
+map_source!(BTreeMap<K, BTreeMap<K, V>>, K: Borrow<str> + Ord);
+map_source!(HashMap<K, HashMap<K, V, H>, H>, K: Borrow<str> + Hash + Eq, H: BuildHasher);
