@@ -2,7 +2,7 @@ use std::collections::{HashMap, VecDeque};
 
 use varlace_ast::{
     Call, Choices, DEFAULT_VALUE_LIMIT, Error, ErrorKind, Excerpt, Expression, MAX_ERRORS, OnFault,
-    Origin, Part, Produced, Segment, Stored, Term,
+    Origin, Part, Produced, Segment, Span, Stored, Term,
 };
 use varlace_grammar::{Syntax, arguments};
 
@@ -47,7 +47,7 @@ impl<'a> Evaluator<'a> {
         hosts: Hosts<'_>,
     ) -> Result<Evaluated, Refused> {
         let (mut errors, mut warnings) = (Vec::new(), Vec::new());
-        let stored = if let Err(error) = self.check(write.text) {
+        let stored = if let Err(error) = self.check_size(write.text) {
             Err(error)
         } else if write.literal {
             assemble::literal(self.syntax, write.text)
@@ -59,27 +59,29 @@ impl<'a> Evaluator<'a> {
             });
             assemble::assemble(self.syntax, parts)
         };
-        let checked = stored.and_then(|stored| self.check(stored.text()).map(|()| stored));
+        let checked = stored.and_then(|stored| self.check_size(stored.text()).map(|()| stored));
         let stored = checked.map_err(|error| errors.push(error)).unwrap_or_default();
+        errors.extend(find_nul(write, &stored));
         if errors.is_empty() {
             return Ok(Evaluated { stored, warnings });
         }
+        errors.sort_by_key(Error::span);
         errors.truncate(MAX_ERRORS);
         Err(Refused { errors, draft: stored })
     }
 
-    /// Makes a value from edited parts. Each result is quoted anew, and the whole is checked.
+    /// Makes a value from edited parts. Each result is quoted anew, and the size is checked.
     pub fn assemble(&self, parts: Vec<Part>) -> Result<Stored, Error> {
         let stored = assemble::assemble(self.syntax, parts)?;
-        self.check(stored.text())?;
+        self.check_size(stored.text())?;
         Ok(stored)
     }
 
-    fn check(&self, text: &str) -> Result<(), Error> {
+    fn check_size(&self, text: &str) -> Result<(), Error> {
         if self.rules.checks_size && text.len() > self.limit {
             return Err(Error::new(ErrorKind::ValueTooLarge { limit: self.limit }));
         }
-        if text.contains('\0') { Err(Error::new(ErrorKind::NulByte)) } else { Ok(()) }
+        Ok(())
     }
 
     fn parts(
@@ -215,6 +217,13 @@ impl<'a> Evaluator<'a> {
             },
         }
     }
+}
+
+/// The first NUL byte that was written, or that a call or an answer gave.
+fn find_nul(write: Write<'_>, stored: &Stored) -> Option<Error> {
+    let find = |text: &str| text.find('\0').map(|at| Span::new(at, at + 1));
+    let span = find(write.text).or_else(|| Some(stored.written_span(find(stored.text())?)))?;
+    Some(Error::new(ErrorKind::NulByte).at(span))
 }
 
 /// The results that a config's previous value drew, by call and in order.

@@ -59,7 +59,8 @@ fn every_fault_has_its_span() {
         "unknown_service@${{host(x)}} bad_arguments@${{secret(16,ab)}} unknown_input@${{inputs.B}} unterminated@${{",
     );
     check(standard, "${{secret(16,'aé')}}", "", "bad_arguments@${{secret(16,'aé')}}");
-    check(standard, "${{inputs.A}}", "a\0", "invalid_value@");
+    check(standard, "${{inputs.A}}", "a\0", "invalid_value@${{inputs.A}}");
+    check(standard, "a\0${{}}", "", "invalid_value@\0 empty_expression@${{}}");
     check(standard, &"${{inputs.A}}".repeat(5_000), &"x".repeat(60_000), "value_too_large@");
 }
 

@@ -87,6 +87,11 @@ impl<'a> Memo<'a> {
         (0..self.home.map_or(0, |(_, count)| count)).map(Id)
     }
 
+    /// Every variable that was reached.
+    pub(crate) fn all(&self) -> impl Iterator<Item = Id> + use<> {
+        (0..self.nodes.len()).map(Id)
+    }
+
     #[inline]
     pub(crate) fn find_at_home(&self, key: &str) -> Option<Id> {
         let home = self.nodes.get(..self.home?.1)?;

@@ -2,8 +2,8 @@ use std::fmt;
 
 use varlace_ast::Error;
 
-use crate::Resolved;
 use crate::memo::Memo;
+use crate::{Resolved, Value};
 
 /// All the variables of one service, resolved. `Debug` prints its keys and none of its values.
 pub struct Release<'a> {
@@ -21,6 +21,11 @@ impl<'a> Release<'a> {
     /// One variable.
     pub fn get(&self, key: &str) -> Option<Resolved<'_>> {
         self.memo.find_at_home(key).map(|id| self.memo.resolved(id))
+    }
+
+    /// Whether a `default` stood in for a required variable that has no value yet.
+    pub fn awaits_required(&self) -> bool {
+        self.memo.all().any(|id| matches!(self.memo[id].value, Value::Unset))
     }
 
     /// What a lenient dialect let through: at most 100 faults.

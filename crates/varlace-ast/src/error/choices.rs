@@ -21,7 +21,7 @@ impl Choices {
         if wrong.len() > Self::LONGEST_COMPARED {
             return None;
         }
-        let allowed = (wrong.len() / 3).clamp(1, 3);
+        let allowed = (wrong.len() / 4).clamp(1, 3);
         let lower = wrong.to_lowercase();
         let place = self.0.partition_point(|name| name.as_str() < wrong);
         let neighbours = self.0.iter().skip(place.saturating_sub(Self::NEIGHBOURS));

@@ -120,8 +120,7 @@ pub enum ErrorKind {
     },
 
     /// A reference to a key that its service lacks.
-    #[error("{target} is referenced, but there is no such variable{}",
-            or(.choices.hint(.target.key().shown()), "; add it, or remove the reference"))]
+    #[error("{target} is referenced, but there is no such variable{}", key_fix(.target, .choices))]
     MissingKey {
         /// The reference.
         target: Target,
@@ -209,8 +208,14 @@ pub enum ErrorKind {
     UnsafeText,
 }
 
-fn or(hint: String, otherwise: &str) -> String {
-    if hint.is_empty() { otherwise.to_owned() } else { hint }
+fn key_fix(target: &Target, choices: &Choices) -> String {
+    match target.key().shown().map(|key| choices.nearest(key)) {
+        Some(Some(nearest)) => format!("; did you mean {nearest}?"),
+        Some(None) => "; add it, or remove the reference".to_owned(),
+        None => {
+            "; add it, or set the value as literal text if this is part of the secret".to_owned()
+        }
+    }
 }
 
 impl ErrorKind {

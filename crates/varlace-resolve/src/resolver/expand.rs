@@ -61,11 +61,8 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     #[inline]
     fn enter(&mut self, id: Id) -> Result<bool, Error> {
         let (depth, limits) = (self.stack.len(), self.policy.limits);
-        let node = &self.memo[id];
-        match node.state {
-            _ if node.value == Value::Unset && !self.policy.assumes_required => {
-                return Err(self.error_in(id, ErrorKind::Unset));
-            }
+        match self.memo[id].state {
+            _ if self.is_unset(id) => return Err(self.error_in(id, ErrorKind::Unset)),
             State::Open => return Err(self.cycle(id)),
             _ if depth > limits.depth => return Err(self.too_deep(id)),
             State::Plain { .. } => return Ok(true),
@@ -113,15 +110,18 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         if length + more > limits.expanded {
             return Err(ErrorKind::ExpandedTooLarge { limit: limits.expanded });
         }
-        self.budget
-            .checked_sub(more)
-            .ok_or_else(|| ErrorKind::TotalTooLarge { limit: limits.total })
+        self.budget.checked_sub(more).ok_or(ErrorKind::TotalTooLarge { limit: limits.total })
     }
 
     /// Puts text or a finished variable through the waiting filters, and onto the open value.
     #[inline]
     fn append(&mut self, piece: Meaning<'a>) -> Result<(), ErrorKind> {
         let Some(frame) = self.stack.last_mut() else { return Ok(()) };
+        // A second walk only looks for the chain that is too long. Its bytes were counted before.
+        if let State::Expanded { .. } = frame.before {
+            self.steps.truncate(frame.steps_start);
+            return Ok(());
+        }
         let mut value = match &piece {
             Meaning::Text(text) => Resolved { text, masks: &[] },
             Meaning::Variable(id) => {

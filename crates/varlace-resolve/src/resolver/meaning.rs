@@ -85,6 +85,11 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     }
 
     #[inline]
+    pub(super) fn is_unset(&self, id: Id) -> bool {
+        matches!(self.memo[id].value, Value::Unset) && !self.policy.assumes_required
+    }
+
+    #[inline]
     fn follow(
         &mut self,
         owner: Option<&'a str>,
@@ -99,7 +104,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
             return nothing;
         };
         let missing = match (self.memo.find(&self.source, service, key), default) {
-            (Ok(id), Some(default)) if self.memo[id].value == Value::Unset => {
+            (Ok(id), Some(default)) if self.is_unset(id) => {
                 return Meaning::Text(default);
             }
             (Ok(id), _) => return Meaning::Variable(id),

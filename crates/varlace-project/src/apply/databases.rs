@@ -1,0 +1,65 @@
+//! Writes a database kind's variables in the forms that the dialect has.
+
+use varlace_ast::{Origin, Part, Produced};
+use varlace_eval::ALPHANUMERIC;
+
+use super::Draft;
+use super::variables::PENDING_ADDRESS;
+use crate::dialect::{Database, Piece};
+use crate::environment::Owner;
+use crate::{Problem, Variable};
+
+const PASSWORD_LENGTH: usize = 24;
+
+impl Draft<'_> {
+    pub(super) fn add_database_variables(&mut self, service: &str, database: &Database) {
+        // The name was refused, and references that cannot be spelt would only echo that.
+        let Some(spelt) = self.dialect.syntax.spell_service(service) else { return };
+        let owner = Owner::Service(service.to_owned());
+        for (key, pieces) in &database.variables {
+            self.check_place(&owner, key);
+            let parts = pieces.iter().map(|piece| self.spell(piece, service, &spelt)).collect();
+            match self.dialect.evaluator().assemble(parts) {
+                Ok(stored) => {
+                    self.store(owner.clone(), key.clone(), Variable::new(stored, false), false)
+                }
+                Err(error) => self.refuse(Problem::written(&error).in_variable(&owner, key)),
+            }
+        }
+    }
+
+    fn spell(&mut self, piece: &Piece, service: &str, spelt: &str) -> Part {
+        let (syntax, spelling) = (&self.dialect.syntax, &self.dialect.spelling);
+        let reference = |key: &str, filter: Option<&String>| {
+            let prefix = if syntax.own_keys && !key.contains('.') {
+                String::new()
+            } else {
+                format!("{spelt}.")
+            };
+            let filter = filter.map(|filter| format!(" | {filter}")).unwrap_or_default();
+            Part::Written(format!("${{{{ {prefix}{key}{filter} }}}}"))
+        };
+        let produced = |written: String, origin: Origin, result: String, secret: bool| {
+            Part::Produced(Produced { written, origin, stored: result.clone(), result, secret })
+        };
+        let address = |written: String, origin: Origin| {
+            produced(written, origin, PENDING_ADDRESS.into(), false)
+        };
+        match (piece, &spelling.host_key, &spelling.port_key) {
+            (Piece::Text(text), ..) => Part::Written(text.clone()),
+            (Piece::Variable(key), ..)
+            | (Piece::Host, Some(key), _)
+            | (Piece::Port, _, Some(key)) => reference(key, None),
+            (Piece::UrlPart(key), ..) => reference(key, spelling.url_filter.as_ref()),
+            (Piece::Host, None, _) => {
+                address(format!("${{{{ host({service}) }}}}"), Origin::Host(service.into()))
+            }
+            (Piece::Port, _, None) => address(PENDING_ADDRESS.into(), Origin::Port(service.into())),
+            (Piece::Password, ..) => {
+                let call = format!("secret({PASSWORD_LENGTH})");
+                let password = self.draws.text(PASSWORD_LENGTH, ALPHANUMERIC);
+                produced(format!("${{{{ {call} }}}}"), Origin::Draw(call), password, true)
+            }
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! A dialect is data: every rule on which platforms differ.
+
+mod databases;
+mod hosts;
+mod injected;
+mod nebula;
+mod shed;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+pub use databases::{Database, Piece, Spelling};
+pub use hosts::HostNames;
+pub use injected::{Facts, Injected};
+use varlace_eval::{Evaluator, Rules};
+use varlace_grammar::{CharClass, NameRule, Syntax};
+use varlace_resolve::Policy;
+
+use crate::{Kind, Problem, Service, Variable};
+
+/// The rules and the wording of one platform. Start from a preset and change fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Dialect {
+    /// How values are read.
+    pub syntax: Syntax,
+    /// The functions, and what a write does about a fault in a value.
+    pub rules: Rules,
+    /// The limits, the filters, and what a release does about a fault.
+    pub policy: Policy,
+    /// The keys that can be written.
+    pub key: NameRule,
+    /// Whether a new service's name must be a slug. If not, any that a reference can spell will do.
+    pub slugs: bool,
+    /// What a change set is refused for, beyond the faults of each value.
+    pub write_checks: WriteChecks,
+    /// How a service's host name is made.
+    pub hosts: HostNames,
+    /// The injected variables, by key.
+    pub injected: BTreeMap<String, Injected>,
+    /// The database kinds, by name.
+    pub databases: BTreeMap<String, Database>,
+    /// The forms in which a database's variables are written.
+    pub spelling: Spelling,
+    /// Messages that replace varlace's own.
+    pub wording: Wording,
+}
+
+/// How far a change set is checked. What it is not refused for, it is warned of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum WriteChecks {
+    /// Each value alone.
+    Values,
+    /// Also that what each written value references exists.
+    Targets,
+    /// All that a release would: an accepted change set never blocks one.
+    Releases,
+}
+
+type Reword = dyn Fn(&Problem) -> Option<String> + Send + Sync;
+
+/// A function from a problem to its message. The default leaves every message as it is.
+#[derive(Clone, Default)]
+pub struct Wording(Option<Arc<Reword>>);
+
+impl Wording {
+    /// `reword` sees a problem with varlace's own message, and gives `None` to keep that.
+    pub fn new(reword: impl Fn(&Problem) -> Option<String> + Send + Sync + 'static) -> Self {
+        Self(Some(Arc::new(reword)))
+    }
+
+    /// The message for `problem`, if this wording has one.
+    pub fn message(&self, problem: &Problem) -> Option<String> {
+        self.0.as_ref()?(problem)
+    }
+}
+
+impl fmt::Debug for Wording {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Wording").finish_non_exhaustive()
+    }
+}
+
+impl Default for Dialect {
+    fn default() -> Self {
+        Self::standard()
+    }
+}
+
+impl Dialect {
+    /// The names that [`preset`](Self::preset) knows.
+    pub const PRESETS: [&str; 4] = ["standard", "nebula", "shed", "railway"];
+
+    /// The preset of this name.
+    pub fn preset(name: &str) -> Option<Self> {
+        match name {
+            "standard" => Some(Self::standard()),
+            "nebula" => Some(Self::nebula()),
+            "shed" => Some(Self::shed()),
+            "railway" => Some(Self::railway()),
+            _ => None,
+        }
+    }
+
+    /// varlace's own dialect: strings and filters, and no change set that would block a release.
+    pub fn standard() -> Self {
+        Self {
+            syntax: Syntax::standard(),
+            rules: Rules::standard(),
+            policy: Policy::standard(),
+            key: Syntax::standard().key,
+            slugs: true,
+            write_checks: WriteChecks::Releases,
+            hosts: HostNames::new("svc-{slug}"),
+            injected: Injected::all("VARLACE_"),
+            databases: Database::presets(),
+            spelling: Spelling {
+                host_key: Some("VARLACE_PRIVATE_DOMAIN".into()),
+                port_key: Some("VARLACE_PRIVATE_PORT".into()),
+                url_filter: Some("urlencode".into()),
+            },
+            wording: Wording::default(),
+        }
+    }
+
+    /// Nebula's rules and messages.
+    pub fn nebula() -> Self {
+        Self {
+            syntax: Syntax::nebula(),
+            rules: Rules::nebula(),
+            policy: Policy::nebula(),
+            key: Syntax::nebula().key,
+            write_checks: WriteChecks::Targets,
+            injected: BTreeMap::new(),
+            spelling: Spelling::default(),
+            wording: Wording::new(nebula::message),
+            ..Self::standard()
+        }
+    }
+
+    /// shed's rules and messages.
+    pub fn shed() -> Self {
+        let key = NameRule::new(
+            CharClass::ascii(|c| c.is_ascii_alphanumeric() || c == b'_'),
+            "a letter or `_`, then letters, digits and `_`",
+        );
+        let mut injected = Injected::all("SHED_");
+        injected.remove("SHED_ENVIRONMENT_NAME");
+        injected.remove("SHED_PRIVATE_PORT");
+        Self {
+            syntax: Syntax::shed(),
+            rules: Rules::shed(),
+            policy: Policy::shed(),
+            key: key.starting_with(CharClass::ascii(|c| c.is_ascii_alphabetic() || c == b'_')),
+            write_checks: WriteChecks::Values,
+            hosts: HostNames::new("{slug}"),
+            injected,
+            spelling: Spelling {
+                host_key: Some("SHED_PRIVATE_DOMAIN".into()),
+                ..Spelling::default()
+            },
+            wording: Wording::new(shed::message),
+            ..Self::standard()
+        }
+    }
+
+    /// Railway's rules, as its docs show them.
+    pub fn railway() -> Self {
+        let mut injected = Injected::all("RAILWAY_");
+        injected.remove("RAILWAY_PRIVATE_PORT");
+        Self {
+            syntax: Syntax::railway(),
+            rules: Rules::railway(),
+            policy: Policy::railway(),
+            slugs: false,
+            write_checks: WriteChecks::Values,
+            hosts: HostNames { slugifies: true, ..HostNames::new("{slug}.railway.internal") },
+            injected,
+            spelling: Spelling {
+                host_key: Some("RAILWAY_PRIVATE_DOMAIN".into()),
+                ..Spelling::default()
+            },
+            ..Self::standard()
+        }
+    }
+
+    /// The port that others reach `service` on: its own, else its database kind's.
+    pub fn port(&self, service: &Service) -> Option<u16> {
+        service.port.filter(|&port| port > 0).or_else(|| Some(self.database(service)?.port))
+    }
+
+    /// The database kind of `service`, if it has one.
+    pub fn database(&self, service: &Service) -> Option<&Database> {
+        let Kind::Database(kind) = &service.kind else { return None };
+        self.databases.get(kind)
+    }
+
+    /// Whether the text of `variable` must be hidden in this dialect.
+    pub fn is_secret(&self, variable: &Variable) -> bool {
+        variable.is_secret() || self.policy.all_secret
+    }
+
+    pub(crate) fn evaluator(&self) -> Evaluator<'_> {
+        Evaluator::new(&self.syntax, &self.rules).limit(self.policy.limits.stored)
+    }
+}

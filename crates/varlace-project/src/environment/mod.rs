@@ -1,0 +1,80 @@
+//! The unit of work: one environment of one project.
+
+mod service;
+mod tiers;
+mod variable;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+pub use service::{Kind, Service};
+pub use tiers::Tier;
+pub(crate) use tiers::{Owner, overlay};
+pub use variable::Variable;
+
+/// Variables by key.
+pub type Variables = BTreeMap<String, Variable>;
+
+/// The services of one environment, and their variables.
+///
+/// Serialised, it holds its secrets in the clear. A clone shares the services that neither side
+/// changes, so it is cheap.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Environment {
+    /// The project's name.
+    pub project: String,
+    /// The environment's name.
+    pub name: String,
+    /// The pattern of host names, with `{slug}` and `{environment}`. The dialect has a default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub host: Option<String>,
+    /// The variables that every app inherits.
+    pub shared: Variables,
+    services: BTreeMap<String, Arc<Service>>,
+}
+
+impl Default for Environment {
+    fn default() -> Self {
+        Self::new("project", "production")
+    }
+}
+
+impl Environment {
+    /// An environment with no services.
+    pub fn new(project: impl Into<String>, name: impl Into<String>) -> Self {
+        let (project, name) = (project.into(), name.into());
+        Self { project, name, host: None, shared: Variables::new(), services: BTreeMap::new() }
+    }
+
+    /// The services, sorted by name.
+    pub fn services(&self) -> impl ExactSizeIterator<Item = (&str, &Service)> {
+        self.services.iter().map(|(name, service)| (name.as_str(), &**service))
+    }
+
+    /// One service.
+    pub fn service(&self, name: &str) -> Option<&Service> {
+        self.services.get(name).map(|service| &**service)
+    }
+
+    /// One service, to edit with no check. A change set is the checked way.
+    pub fn service_mut(&mut self, name: &str) -> Option<&mut Service> {
+        self.services.get_mut(name).map(Arc::make_mut)
+    }
+
+    /// Adds or replaces a service with no check, as when loading it from the host's own tables.
+    pub fn insert_service(&mut self, name: impl Into<String>, service: Service) {
+        self.services.insert(name.into(), Arc::new(service));
+    }
+
+    /// Takes a service out with no check.
+    pub fn remove_service(&mut self, name: &str) -> Option<Service> {
+        self.services.remove(name).map(Arc::unwrap_or_clone)
+    }
+
+    /// A service, with a name that lives as long as the environment.
+    pub(crate) fn entry(&self, name: &str) -> Option<(&str, &Service)> {
+        self.services.get_key_value(name).map(|(name, service)| (name.as_str(), &**service))
+    }
+}

@@ -1,0 +1,32 @@
+//! One environment of a project, and the [`Engine`] that changes, checks and releases it.
+//!
+//! An [`Environment`] is plain data: this crate does no I/O, and the host stores it as it likes.
+//!
+//! ```
+#![doc = include_str!("../examples/apply_a_change_set.rs")]
+//! ```
+
+mod apply;
+mod change;
+mod check;
+pub mod dialect;
+mod engine;
+mod environment;
+mod plan;
+mod problem;
+mod references;
+mod release;
+mod scope;
+mod survey;
+
+pub use change::{AddService, Change, Place, Set, Written};
+pub use dialect::Dialect;
+pub use engine::Engine;
+pub use environment::{Environment, Kind, Service, Tier, Variable, Variables};
+pub use plan::Plan;
+pub use problem::{Cause, ChangeError, Problem, Problems};
+pub use release::Release;
+pub use varlace_ast as ast;
+pub use varlace_eval as eval;
+pub use varlace_grammar as grammar;
+pub use varlace_resolve as resolve;

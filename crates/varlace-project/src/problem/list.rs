@@ -1,0 +1,128 @@
+use std::collections::hash_map::{Entry, HashMap};
+
+use varlace_ast::{ErrorKind, MAX_ERRORS, Name, Span};
+use varlace_resolve::Suggestions;
+
+use super::{Cause, ChangeError, Problem};
+use crate::Tier;
+use crate::scope::Scope;
+
+/// Problems as they are found: each cause once, up to a limit.
+pub(crate) struct List {
+    problems: Vec<Problem>,
+    positions: HashMap<Identity, usize>,
+    limit: usize,
+}
+
+/// What makes two findings the same fault, whichever release met them.
+#[derive(PartialEq, Eq, Hash)]
+enum Identity {
+    Loop(Vec<Name>),
+    Place(&'static str, Option<String>, Option<Tier>, Option<String>, Option<Span>),
+}
+
+impl Identity {
+    fn of(problem: &Problem) -> Self {
+        if let Cause::Language(ErrorKind::Cycle { chain }) = problem.cause() {
+            let mut names: Vec<Name> = chain.names().iter().skip(1).cloned().collect();
+            names.sort_unstable();
+            return Self::Loop(names);
+        }
+        let fields = &problem.0;
+        let service = fields.service.clone().filter(|_| fields.tier != Some(Tier::Shared));
+        Self::Place(fields.code, service, fields.tier, fields.key.clone(), fields.span)
+    }
+}
+
+impl Default for List {
+    fn default() -> Self {
+        Self { problems: Vec::new(), positions: HashMap::new(), limit: MAX_ERRORS }
+    }
+}
+
+impl List {
+    pub(crate) fn unlimited() -> Self {
+        Self { limit: usize::MAX, ..Self::default() }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.problems.len()
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.len() >= self.limit
+    }
+
+    /// Adds a problem that cannot have been found before.
+    pub(crate) fn push(&mut self, problem: Problem) {
+        if !self.is_full() {
+            self.problems.push(problem);
+        }
+    }
+
+    /// Adds a problem unless its cause is listed, and notes the variables that it `breaks`.
+    pub(crate) fn merge(&mut self, problem: Problem, breaks: impl IntoIterator<Item = Name>) {
+        let position = match self.positions.entry(Identity::of(&problem)) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(_) if self.problems.len() >= self.limit => return,
+            Entry::Vacant(new) => {
+                self.problems.push(problem);
+                *new.insert(self.problems.len() - 1)
+            }
+        };
+        if let Some(problem) = self.problems.get_mut(position) {
+            problem.0.breaks.extend(breaks);
+        }
+    }
+
+    /// Puts the problems from `start` on in the order of the changes, then of position.
+    pub(crate) fn sort_from(&mut self, start: usize) {
+        let place = |problem: &Problem| match problem.change() {
+            Some(change) => (
+                change,
+                problem.key().map(str::to_owned),
+                problem.span().map_or(usize::MAX, |s| s.start),
+            ),
+            None => (usize::MAX, None, 0),
+        };
+        self.problems.get_mut(start..).unwrap_or_default().sort_by_cached_key(place);
+        self.positions.clear();
+    }
+
+    /// The problems, with their messages. The first hundred get suggestions.
+    pub(crate) fn finish(self, scope: Scope<'_>) -> Vec<Problem> {
+        let mut suggestions = Suggestions::default();
+        let finish = |(position, problem): (usize, Problem)| {
+            if position < MAX_ERRORS {
+                problem.suggesting(scope, &mut suggestions)
+            } else {
+                problem
+            }
+            .worded(scope)
+        };
+        self.problems.into_iter().enumerate().map(finish).collect()
+    }
+}
+
+impl Problem {
+    pub(crate) fn suggesting(mut self, scope: Scope<'_>, suggestions: &mut Suggestions) -> Self {
+        if let Cause::Language(kind) = &mut self.0.cause {
+            suggestions.add_to(kind, &scope);
+        }
+        self
+    }
+
+    /// Gives the problem its message.
+    pub(crate) fn worded(mut self, scope: Scope<'_>) -> Self {
+        if let Some(service) = self.unknown_service().filter(|service| scope.is_staged(service)) {
+            self.0.cause = ChangeError::StagedService { service: service.into() }.into();
+            self.0.code = self.0.cause.code();
+        }
+        self.0.environment.clone_from(&scope.environment.name);
+        self.0.message = self.own_message();
+        if let Some(message) = scope.dialect.wording.message(&self) {
+            self.0.message = message;
+        }
+        self
+    }
+}

@@ -1,0 +1,129 @@
+//! An environment as the resolver reads it: tiers merged, with the injected variables beneath.
+
+use std::borrow::Cow;
+
+use varlace_resolve::{Missing, Policy, Resolver, Source, Suggestions, Value};
+
+use crate::dialect::{Facts, WriteChecks};
+use crate::environment::overlay;
+use crate::{Dialect, Environment, Problem, Service, Variable};
+
+/// Stands for the commit before there is one. It is as long as a SHA-256, the longest that git has.
+const ANY_COMMIT: &str = "0000000000000000000000000000000000000000000000000000000000000000";
+
+#[derive(Clone, Copy)]
+pub(crate) struct Scope<'a> {
+    pub(crate) dialect: &'a Dialect,
+    pub(crate) environment: &'a Environment,
+    /// The released service and its commit.
+    commit: Option<(&'a str, &'a str)>,
+    /// During a change set: the environment before it, and the staged services.
+    change: Option<(&'a Environment, &'a [&'a str])>,
+}
+
+impl<'a> Scope<'a> {
+    pub(crate) fn new(dialect: &'a Dialect, environment: &'a Environment) -> Self {
+        Self { dialect, environment, commit: None, change: None }
+    }
+
+    pub(crate) fn releasing(self, service: &'a str, commit: Option<&'a str>) -> Self {
+        Self { commit: commit.map(|commit| (service, commit)), ..self }
+    }
+
+    /// The scope of a future release of `service`, which will have some commit.
+    pub(crate) fn rehearsing(self, service: &'a str) -> Self {
+        self.releasing(service, Some(ANY_COMMIT))
+    }
+
+    pub(crate) fn changed_from(self, before: &'a Environment, staged: &'a [&'a str]) -> Self {
+        Self { change: Some((before, staged)), ..self }
+    }
+
+    pub(crate) fn is_staged(&self, service: &str) -> bool {
+        self.change.is_some_and(|(_, staged)| staged.contains(&service))
+    }
+
+    /// The service that a request is about, or the answer that there is none.
+    pub(crate) fn service(self, name: &str) -> Result<(&'a str, &'a Service), Problem> {
+        let unknown =
+            || Problem::no_service(name).suggesting(self, &mut Suggestions::default()).worded(self);
+        self.environment.entry(name).ok_or_else(unknown)
+    }
+
+    pub(crate) fn resolver(self) -> Resolver<'a, Self> {
+        self.resolver_with(&self.dialect.policy)
+    }
+
+    pub(crate) fn resolver_with(self, policy: &'a Policy) -> Resolver<'a, Self> {
+        Resolver::new(&self.dialect.syntax, policy, self)
+    }
+
+    fn facts(&self, name: &'a str, service: &'a Service) -> Facts<'a> {
+        let commit =
+            self.commit.filter(|&(released, _)| released == name).map(|(_, commit)| commit);
+        Facts { dialect: self.dialect, environment: self.environment, name, service, commit }
+    }
+
+    /// What the platform gives a service under `key`, shadowed or not.
+    pub(crate) fn injected(
+        &self,
+        name: &'a str,
+        service: &'a Service,
+        key: &str,
+    ) -> Option<Cow<'a, str>> {
+        self.dialect.injected.get(key)?.value(self.facts(name, service))
+    }
+}
+
+#[inline]
+fn value(variable: &Variable) -> Value<'_> {
+    match variable.value() {
+        Some(stored) => Value::Stored { text: stored.text(), secret: variable.is_secret() },
+        None => Value::Unset,
+    }
+}
+
+impl<'a> Source<'a> for Scope<'a> {
+    fn keys(&self, service: &str) -> Option<Vec<&'a str>> {
+        Some(self.variables(service)?.into_iter().map(|(key, _)| key).collect())
+    }
+
+    #[inline]
+    fn get(&self, service: &str, key: &str) -> Result<Value<'a>, Missing> {
+        let (name, service) = self.environment.entry(service).ok_or(Missing::Service)?;
+        match self.environment.stack(service, key).next() {
+            Some((_, variable)) => Ok(value(variable)),
+            None => self.injected(name, service, key).map(Value::Injected).ok_or(Missing::Key),
+        }
+    }
+
+    fn variables(&self, service: &str) -> Option<Vec<(&'a str, Value<'a>)>> {
+        let (name, service) = self.environment.entry(service)?;
+        let facts = self.facts(name, service);
+        let stored = self.environment.seen(service).map(|(key, variable)| (key, value(variable)));
+        let injected = self.dialect.injected.iter();
+        let injected = injected
+            .filter_map(|(key, it)| Some((key.as_str(), Value::Injected(it.value(facts)?))));
+        let mut variables = Vec::with_capacity(stored.size_hint().0 + self.dialect.injected.len());
+        variables.extend(overlay(stored, injected));
+        Some(variables)
+    }
+
+    fn services(&self) -> Vec<&'a str> {
+        self.environment.services().map(|(name, _)| name).collect()
+    }
+
+    fn is_real_name(&self, service: &str, key: &str) -> bool {
+        match self.change {
+            Some((before, _)) => {
+                let was_deleted = before.service(service).is_some()
+                    && self.environment.service(service).is_none();
+                was_deleted
+                    || self.is_staged(service)
+                    || Scope::new(self.dialect, before).get(service, key).is_ok()
+            }
+            // Such a dialect checked the target when it was written, and lets it be deleted later.
+            None => self.dialect.write_checks == WriteChecks::Targets,
+        }
+    }
+}
