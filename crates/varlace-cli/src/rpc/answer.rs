@@ -1,0 +1,54 @@
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use varlace::{Plan, Problem, Problems, Release};
+
+use super::request::BadRequest;
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(super) enum Answer {
+    Release {
+        variables: BTreeMap<String, String>,
+        masked: BTreeMap<String, String>,
+        warnings: Vec<Problem>,
+    },
+    Plan(Plan),
+    Refused(Problems),
+    Unreadable {
+        errors: [BadRequest; 1],
+        warnings: [Problem; 0],
+    },
+}
+
+impl Answer {
+    pub(super) fn of(outcome: Result<impl Into<Self>, impl Into<Problems>>) -> Self {
+        outcome.map_or_else(|problems| Self::Refused(problems.into()), Into::into)
+    }
+}
+
+impl From<Release<'_>> for Answer {
+    fn from(release: Release<'_>) -> Self {
+        let secret = release.iter().filter(|(_, value)| value.holds_secret());
+        Self::Release {
+            variables: release
+                .iter()
+                .map(|(key, value)| (key.into(), value.expose().into()))
+                .collect(),
+            masked: secret.map(|(key, value)| (key.into(), value.masked().into())).collect(),
+            warnings: release.warnings().to_vec(),
+        }
+    }
+}
+
+impl From<Plan> for Answer {
+    fn from(plan: Plan) -> Self {
+        Self::Plan(plan)
+    }
+}
+
+impl From<BadRequest> for Answer {
+    fn from(error: BadRequest) -> Self {
+        Self::Unreadable { errors: [error], warnings: [] }
+    }
+}

@@ -1,0 +1,76 @@
+//! Runs the benchmarks, and prints ratios of their times. Only those carry over to another machine.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use cargo_metadata::MetadataCommand;
+use serde::Deserialize;
+
+use crate::cargo::{ROOT, cargo};
+
+/// Each group has two benchmarks, `measured` and `reference`, and this says what they are.
+const GROUPS: &[(&str, &str)] = &[
+    ("typical", "release an app of 25 variables / clone the finished map"),
+    ("large", "release all of 1,000 services / clone the finished maps"),
+    ("lazy", "release an app among 1,000 services / among 100"),
+    ("openers", "write 64 KiB of `${{` / 8 KiB"),
+    ("quotes", "write 64 KiB of quotes / 8 KiB"),
+    ("bars", "write 64 KiB of filters / 8 KiB"),
+    ("doubling_refused", "refuse a graph that doubles 60 times / 20 times"),
+    ("doubling_empty", "release it with an empty leaf, 60 times / 20 times"),
+    ("suggestions", "100 misspelt references to 100,000 variables / 100 right ones"),
+];
+
+pub(crate) fn run(quick: bool) -> Result<()> {
+    let results = MetadataCommand::new()
+        .current_dir(ROOT)
+        .no_deps()
+        .exec()?
+        .target_directory
+        .join("criterion");
+    // Results of an earlier run must not stand in for a benchmark that is gone.
+    if results.exists() {
+        fs::remove_dir_all(&results)?;
+    }
+    let samples = if quick {
+        "--quick --measurement-time 0.1"
+    } else {
+        "--warm-up-time 0.2 --measurement-time 1"
+    };
+    cargo(
+        &format!("bench --package varlace --bench engine --locked -- {samples}"),
+        &[("CRITERION_HOME", results.as_str())],
+    )?;
+
+    println!("\n| time of the first / time of the second | first | ratio |\n|---|--:|--:|");
+    for (group, meaning) in GROUPS {
+        let time = |side: &str| nanoseconds(results.join(group).join(side).as_std_path());
+        let (measured, reference) = (time("measured")?, time("reference")?);
+        let duration = std::time::Duration::from_secs_f64(measured / 1e9);
+        println!("| {meaning} | {duration:.1?} | {:.2} |", measured / reference);
+    }
+    Ok(())
+}
+
+/// What criterion saves of one round.
+#[derive(Deserialize)]
+struct Samples {
+    iters: Vec<f64>,
+    times: Vec<f64>,
+}
+
+/// The time of the fastest sample of any round: other work on the machine only ever adds to it.
+fn nanoseconds(benchmark: &Path) -> Result<f64> {
+    let mut times = Vec::new();
+    for round in
+        fs::read_dir(benchmark).with_context(|| format!("no result in {}", benchmark.display()))?
+    {
+        let samples: Samples =
+            serde_json::from_slice(&fs::read(round?.path().join("new/sample.json"))?)?;
+        times.extend(
+            samples.times.iter().zip(&samples.iters).map(|(time, iterations)| time / iterations),
+        );
+    }
+    times.into_iter().reduce(f64::min).context("no samples")
+}

@@ -1,0 +1,19 @@
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+/// The workspace's folder.
+pub(crate) const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+
+/// Runs cargo in the workspace, with `arguments` split at spaces.
+pub(crate) fn cargo(arguments: &str, environment: &[(&str, &str)]) -> Result<()> {
+    eprintln!("$ cargo {arguments}");
+    let status = Command::new(env!("CARGO"))
+        .args(arguments.split(' '))
+        .envs(environment.iter().copied())
+        .current_dir(ROOT)
+        .status()
+        .context("cannot start cargo")?;
+    ensure!(status.success(), "`cargo {arguments}` failed");
+    Ok(())
+}

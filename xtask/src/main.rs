@@ -1,0 +1,64 @@
+//! The project's tasks. Run them as `cargo xtask TASK`.
+
+mod bench;
+mod cargo;
+mod corpus;
+mod layers;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Parser;
+
+use self::cargo::cargo;
+
+#[derive(Parser)]
+#[command(name = "cargo xtask", about = "The project's tasks")]
+enum Task {
+    /// Run the unit, doc, conformance and property tests
+    Test,
+    /// Run the properties with many more cases
+    Prop {
+        /// The cases of each property
+        #[arg(long, default_value_t = 50_000)]
+        cases: u32,
+        /// The seed of the cases
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+    },
+    /// Run the benchmarks, and print their ratios
+    Bench {
+        /// Take few samples: enough to see that they run
+        #[arg(long)]
+        quick: bool,
+    },
+    /// Check format, clippy, rustdoc, dependencies and the crates' layers
+    Lint,
+    /// Load, check and resolve each Railway project in a folder of JSON files
+    Corpus { folder: PathBuf },
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Test => cargo("test --workspace --all-features --locked", &[]),
+        Task::Prop { cases, seed } => cargo(
+            "test --package varlace --test properties --release --locked",
+            &[("PROPTEST_CASES", &cases.to_string()), ("PROPTEST_RNG_SEED", &seed.to_string())],
+        ),
+        Task::Bench { quick } => bench::run(quick),
+        Task::Lint => lint(),
+        Task::Corpus { folder } => corpus::run(&folder),
+    }
+}
+
+fn lint() -> Result<()> {
+    layers::check()?;
+    cargo("fmt --all --check", &[])?;
+    cargo("clippy --workspace --all-targets --all-features --locked -- --deny warnings", &[])?;
+    cargo(
+        "doc --workspace --no-deps --all-features --locked",
+        &[("RUSTDOCFLAGS", "--deny warnings")],
+    )?;
+    // Advisories are left out: they need a network, and fail on days when nothing has changed.
+    cargo("deny --all-features check licenses bans sources", &[])
+}
