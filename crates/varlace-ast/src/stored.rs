@@ -92,6 +92,7 @@ impl Stored {
     }
 
     /// The produced parts, from left to right.
+    #[inline]
     pub fn produced(&self) -> impl Iterator<Item = &Produced> {
         self.parts.iter().filter_map(|part| match part {
             Part::Written(_) => None,
@@ -100,6 +101,7 @@ impl Stored {
     }
 
     /// Whether some produced part is a secret.
+    #[inline]
     pub fn holds_secret(&self) -> bool {
         self.produced().any(|produced| produced.secret)
     }

@@ -2,7 +2,7 @@ use std::collections::{HashMap, VecDeque};
 
 use varlace_ast::{
     Call, Choices, DEFAULT_VALUE_LIMIT, Error, ErrorKind, Excerpt, Expression, MAX_ERRORS, OnFault,
-    Origin, Part, Produced, Segment, Span, Stored, Term,
+    Origin, Part, Produced, Segment, Span, Stored, Term, Token,
 };
 use varlace_grammar::{Syntax, arguments};
 
@@ -75,6 +75,31 @@ impl<'a> Evaluator<'a> {
         let stored = assemble::assemble(self.syntax, parts)?;
         self.check_size(stored.text())?;
         Ok(stored)
+    }
+
+    /// Makes a draw again, by the call that made it. Other results stay as they are.
+    pub fn draw_again(&self, produced: &mut Produced, draws: &mut Draws) -> Result<(), Error> {
+        let Origin::Draw(call) = &produced.origin else { return Ok(()) };
+        let (name, rest) = call.split_once('(').unwrap_or((call, ""));
+        let token = |text| Token { text, start: 0 };
+        let call =
+            Call { name: token(name), arguments: token(rest.strip_suffix(')').unwrap_or(rest)) };
+        let function = self.function(name, true).map_err(Error::new)?;
+        if let Outcome::Produced { result, .. } =
+            self.call(function, call, true, draws, &|_| None).map_err(Error::new)?
+        {
+            produced.result = result;
+        }
+        Ok(())
+    }
+
+    fn function(&self, name: &str, hidden: bool) -> Result<&'a Function, ErrorKind> {
+        let functions = &self.rules.functions;
+        let unknown = || ErrorKind::UnknownFunction {
+            name: Excerpt::new(name, hidden),
+            choices: functions.keys().collect(),
+        };
+        functions.get(name).ok_or_else(unknown)
     }
 
     fn check_size(&self, text: &str) -> Result<(), Error> {
@@ -164,15 +189,12 @@ impl<'a> Evaluator<'a> {
             }
             (Term::Call(call), place) => {
                 let name = quoted(call.name.text);
-                match self.rules.functions.get(call.name.text) {
-                    None => {
-                        let choices = self.rules.functions.keys().collect();
-                        fault(self.rules.malformed, ErrorKind::UnknownFunction { name, choices })
-                    }
-                    Some(_) if matches!(place, Place::File) => {
+                match self.function(call.name.text, write.secret) {
+                    Err(unknown) => fault(self.rules.malformed, unknown),
+                    Ok(_) if matches!(place, Place::File) => {
                         fault(self.rules.calls_in_files, ErrorKind::UnevaluatedCall { name })
                     }
-                    Some(function) => self
+                    Ok(function) => self
                         .call(function, call, write.secret, draws, hosts)
                         .unwrap_or_else(|kind| fault(OnFault::Fail, kind)),
                 }

@@ -4,7 +4,8 @@ use varlace_eval::Draws;
 
 use crate::scope::Scope;
 use crate::{
-    Change, ChangeError, Dialect, Environment, Plan, Problem, Problems, Release, apply, check,
+    Change, ChangeError, Dependent, Dialect, Environment, Explanation, Fork, Graph, Plan, Problem,
+    Problems, Release, Subject, View, apply, check,
 };
 
 /// Changes, checks and releases environments in one dialect. It keeps no environment, and is
@@ -75,6 +76,41 @@ impl Engine {
     /// Every problem of every service, each cause once. With no errors, every service can be released.
     pub fn check(&self, environment: &Environment) -> Problems {
         check::check(self.scope(environment))
+    }
+
+    /// Makes another environment from this one: the same services, with draws of their own.
+    pub fn fork(&self, environment: &Environment, fork: Fork) -> Result<Environment, Problems> {
+        let scope = self.scope(environment);
+        fork.of(scope, self.draws(scope)?)
+    }
+
+    /// The environment for a console: each variable as it was written, and no text of a secret.
+    pub fn view(&self, environment: &Environment) -> View {
+        View::of(self.scope(environment))
+    }
+
+    /// Where the value that `service` sees under `key` comes from.
+    pub fn explain(
+        &self,
+        environment: &Environment,
+        service: &str,
+        key: &str,
+    ) -> Result<Explanation, Problem> {
+        Explanation::of(self.scope(environment), service, key)
+    }
+
+    /// The variables that use a service or a variable, directly or not, the nearest first.
+    pub fn dependents(
+        &self,
+        environment: &Environment,
+        of: Subject<'_>,
+    ) -> Result<Vec<Dependent>, Problem> {
+        Dependent::all(self.scope(environment), of)
+    }
+
+    /// The services, and which reference which.
+    pub fn graph(&self, environment: &Environment) -> Graph {
+        Graph::of(self.scope(environment))
     }
 
     fn scope<'a>(&'a self, environment: &'a Environment) -> Scope<'a> {

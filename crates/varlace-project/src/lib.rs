@@ -12,19 +12,28 @@ mod check;
 pub mod dialect;
 mod engine;
 mod environment;
+mod fork;
 mod plan;
 mod problem;
+mod questions;
 mod references;
 mod release;
 mod scope;
 mod survey;
 
-pub use change::{AddService, Change, Place, Set, Written};
+pub use change::{
+    AddService, Change, Input, Install, Place, Set, Template, UpdateService, Written,
+};
 pub use dialect::Dialect;
 pub use engine::Engine;
 pub use environment::{Environment, Kind, Service, Tier, Variable, Variables};
-pub use plan::Plan;
+pub use fork::Fork;
+pub use plan::{Action, Difference, Effect, Plan};
 pub use problem::{Cause, ChangeError, Problem, Problems};
+pub use questions::{
+    Dependent, Edge, Explained, Explanation, Graph, ServiceView, Shadowed, Subject, Use,
+    VariableView, View,
+};
 pub use release::Release;
 pub use varlace_ast as ast;
 pub use varlace_eval as eval;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use itertools::{EitherOrBoth, Itertools};
-use varlace_ast::{Expression, Reference, Segment, Term};
+use varlace_ast::{Expression, Reference, Segment, Span, Term};
 use varlace_grammar::{Syntax, find_opener};
 use varlace_resolve::Source;
 
@@ -16,13 +16,15 @@ pub(crate) type Named<'a> = (&'a str, &'a str);
 /// Keys by service. A service may be there with none.
 pub(crate) type Keys<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
 
-/// The references of `text`, from left to right.
+/// The references of `text`, from left to right, each with the span of its expression.
 pub(crate) fn references<'a>(
     syntax: &Syntax,
     text: &'a str,
-) -> impl Iterator<Item = Reference<'a>> {
+) -> impl Iterator<Item = (Span, Reference<'a>)> {
     syntax.parse(text).filter_map(|segment| match segment {
-        Segment::Expression(Expression { term: Term::Reference(reference), .. }) => Some(reference),
+        Segment::Expression(Expression { source, term: Term::Reference(reference), .. }) => {
+            Some((source.span(), reference))
+        }
         _ => None,
     })
 }
@@ -44,7 +46,7 @@ impl<'a> Referrers<'a> {
                 else {
                     continue;
                 };
-                for reference in references(&scope.dialect.syntax, stored.text()) {
+                for (_, reference) in references(&scope.dialect.syntax, stored.text()) {
                     let (service, target_key) = target(reference, name);
                     referrers
                         .0
@@ -65,6 +67,13 @@ impl<'a> Referrers<'a> {
 
     pub(crate) fn of_service(&self, service: &str) -> impl Iterator<Item = Named<'a>> {
         self.0.get(service).into_iter().flat_map(HashMap::values).flatten().copied()
+    }
+
+    /// Each pair of a service and another that it references, as often as it does.
+    pub(crate) fn edges(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let edges =
+            self.0.keys().flat_map(|&to| self.of_service(to).map(move |(from, _)| (from, to)));
+        edges.filter(|(from, to)| from != to)
     }
 
     /// `seeds`, and every variable that reaches one of them.
@@ -91,24 +100,20 @@ impl<'a> Impact<'a> {
     /// `referrers` are those of `after`.
     pub(crate) fn between(before: Scope<'a>, after: Scope<'a>, referrers: &Referrers<'a>) -> Self {
         let (old, new) = (before.environment, after.environment);
-        let is_local = old.shared == new.shared && old.host == new.host;
-        let (mut seeds, mut dangling) = (Vec::new(), BTreeSet::new());
-        let mut added = Vec::new();
-        for pair in old.services().merge_join_by(new.services(), |a, b| a.0.cmp(b.0)) {
-            let name = match pair {
-                // A change set copies only the services that it touches.
-                EitherOrBoth::Both((_, a), (_, b)) if is_local && std::ptr::eq(a, b) => continue,
-                EitherOrBoth::Both((name, _), _) => name,
-                EitherOrBoth::Left((name, _)) => {
-                    dangling.extend(referrers.of_service(name));
-                    continue;
-                }
-                EitherOrBoth::Right((name, _)) => {
-                    added.push(name);
-                    seeds.extend(referrers.of_service(name));
-                    name
-                }
-            };
+        let mut names: BTreeSet<&str> = old.touched(new).collect();
+        if old.shared != new.shared || old.host != new.host {
+            names.extend(after.services());
+        }
+        let (mut seeds, mut dangling, mut added) = (Vec::new(), BTreeSet::new(), Vec::new());
+        for name in names {
+            if new.service(name).is_none() {
+                dangling.extend(referrers.of_service(name));
+                continue;
+            }
+            if old.service(name).is_none() {
+                added.push(name);
+                seeds.extend(referrers.of_service(name));
+            }
             let [old, new] = [before, after]
                 .map(|scope| scope.rehearsing(name).variables(name).unwrap_or_default());
             for pair in old.into_iter().merge_join_by(new, |a, b| a.0.cmp(b.0)) {

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use varlace_resolve::{Missing, Policy, Resolver, Source, Suggestions, Value};
+use varlace_resolve::{Missing, Policy, Resolver, Source, Value};
 
 use crate::dialect::{Facts, WriteChecks};
 use crate::environment::overlay;
+use crate::references::Named;
 use crate::{Dialect, Environment, Problem, Service, Variable};
 
 /// Stands for the commit before there is one. It is as long as a SHA-256, the longest that git has.
@@ -45,9 +46,21 @@ impl<'a> Scope<'a> {
 
     /// The service that a request is about, or the answer that there is none.
     pub(crate) fn service(self, name: &str) -> Result<(&'a str, &'a Service), Problem> {
-        let unknown =
-            || Problem::no_service(name).suggesting(self, &mut Suggestions::default()).worded(self);
-        self.environment.entry(name).ok_or_else(unknown)
+        self.environment.entry(name).ok_or_else(|| Problem::no_service(name).finished(self))
+    }
+
+    /// The variable that a request is about, or the answer that there is none.
+    pub(crate) fn variable(self, service: &str, key: &str) -> Result<Named<'a>, Problem> {
+        let (service, _) = self.service(service)?;
+        let known = self
+            .rehearsing(service)
+            .keys(service)
+            .into_iter()
+            .flatten()
+            .find(|known| *known == key);
+        known
+            .map(|key| (service, key))
+            .ok_or_else(|| Problem::no_variable(service, key).finished(self))
     }
 
     pub(crate) fn resolver(self) -> Resolver<'a, Self> {

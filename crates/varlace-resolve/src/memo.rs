@@ -119,6 +119,12 @@ impl<'a> Memo<'a> {
         }
     }
 
+    /// Adds a variable that nothing can reference.
+    pub(crate) fn add(&mut self, service: &'a str, key: &'a str, value: Value<'a>) -> Id {
+        self.nodes.push(Node { service, key, value, state: State::Waiting });
+        Id(self.nodes.len() - 1)
+    }
+
     /// The value of a finished variable.
     #[inline]
     pub(crate) fn resolved(&self, id: Id) -> Resolved<'_> {

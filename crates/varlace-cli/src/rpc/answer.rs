@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use varlace::{Plan, Problem, Problems, Release};
+use varlace::{Dependent, Environment, Explanation, Graph, Plan, Problem, Problems, Release, View};
 
 use super::request::BadRequest;
 
@@ -14,11 +14,46 @@ pub(super) enum Answer {
         warnings: Vec<Problem>,
     },
     Plan(Plan),
+    Report {
+        #[serde(flatten)]
+        report: Report,
+        warnings: [Problem; 0],
+    },
+    Clean {
+        warnings: Vec<Problem>,
+    },
     Refused(Problems),
     Unreadable {
         errors: [BadRequest; 1],
         warnings: [Problem; 0],
     },
+}
+
+/// An answer of one field.
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Report {
+    Explanation(Explanation),
+    Dependents(Vec<Dependent>),
+    Graph(Graph),
+    View(View),
+    Environment(Environment),
+}
+
+impl From<Report> for Answer {
+    fn from(report: Report) -> Self {
+        Self::Report { report, warnings: [] }
+    }
+}
+
+impl From<Problems> for Answer {
+    fn from(problems: Problems) -> Self {
+        if problems.errors.is_empty() {
+            Self::Clean { warnings: problems.warnings }
+        } else {
+            Self::Refused(problems)
+        }
+    }
 }
 
 impl Answer {

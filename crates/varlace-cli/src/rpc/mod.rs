@@ -5,9 +5,9 @@ mod request;
 
 use std::io::{self, BufRead, Read, Write};
 
-use varlace::{Dialect, Engine};
+use varlace::{Dialect, Engine, Fork, Subject};
 
-use self::answer::Answer;
+use self::answer::{Answer, Report};
 use self::request::{BadRequest, Op, Request, required};
 
 const LONGEST_LINE: u64 = 64 << 20;
@@ -51,6 +51,30 @@ fn answer(request: Request) -> Result<Answer, BadRequest> {
                 required(request.changes, "changes")?,
                 &staged,
             ))
+        }
+        Op::Check => Answer::from(engine.check(environment)),
+        Op::Explain => {
+            let (service, key) =
+                (required(request.service, "service")?, required(request.key, "key")?);
+            Answer::of(engine.explain(environment, &service, &key).map(Report::Explanation))
+        }
+        Op::Dependents => {
+            let subject = match (&request.service, &request.key) {
+                (Some(service), Some(key)) => Subject::Variable(service, key),
+                (Some(service), None) => Subject::Service(service),
+                (None, key) => Subject::Shared(required(key.as_ref(), "service` or `key")?),
+            };
+            Answer::of(engine.dependents(environment, subject).map(Report::Dependents))
+        }
+        Op::Graph => Report::Graph(engine.graph(environment)).into(),
+        Op::View => Report::View(engine.view(environment)).into(),
+        Op::Fork => {
+            let fork = request
+                .host
+                .into_iter()
+                .fold(Fork::new(required(request.name, "name")?), Fork::host);
+            let fork = if request.copy_secrets { fork.copy_secrets() } else { fork };
+            Answer::of(engine.fork(environment, fork).map(Report::Environment))
         }
     })
 }

@@ -8,6 +8,11 @@ pub(super) struct Request {
     pub(super) dialect: Option<String>,
     pub(super) environment: Environment,
     pub(super) service: Option<String>,
+    pub(super) key: Option<String>,
+    pub(super) name: Option<String>,
+    pub(super) host: Option<String>,
+    #[serde(default)]
+    pub(super) copy_secrets: bool,
     pub(super) commit: Option<String>,
     pub(super) changes: Option<Vec<Change>>,
     #[serde(default)]
@@ -19,6 +24,12 @@ pub(super) struct Request {
 pub(super) enum Op {
     Resolve,
     Apply,
+    Check,
+    Explain,
+    Dependents,
+    Graph,
+    View,
+    Fork,
 }
 
 #[derive(Serialize)]

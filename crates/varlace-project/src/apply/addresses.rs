@@ -8,7 +8,7 @@ use crate::scope::Scope;
 use crate::{Problem, Variable};
 
 /// The service whose host name or port `produced` is.
-pub(crate) fn addressee(produced: &Produced) -> Option<&str> {
+pub(super) fn addressee(produced: &Produced) -> Option<&str> {
     match &produced.origin {
         Origin::Host(service) | Origin::Port(service) => Some(service),
         _ => None,
@@ -37,7 +37,9 @@ impl Draft<'_> {
                 let mut services =
                     variable.value().into_iter().flat_map(|it| it.produced()).filter_map(addressee);
                 if services.any(|service| {
-                    self.log.moved.contains(service) || self.log.write(&owner, key).is_some()
+                    self.log.all_moved
+                        || self.log.moved.contains(service)
+                        || self.log.write(&owner, key).is_some()
                 }) {
                     stale.push((owner.clone(), key.clone(), variable.clone()));
                 }
@@ -51,11 +53,10 @@ impl Draft<'_> {
     fn settle(&mut self, owner: &Owner, key: String, variable: &Variable) {
         let change = self.log.write(owner, &key).map(|write| write.change);
         let placed = |problem: Problem| problem.in_variable(owner, &key).of_change(change);
-        let mut parts = variable.value().map(|stored| stored.to_parts()).unwrap_or_default();
         let mut span = Span::default();
-        for part in &mut parts {
+        let settled = variable.edited(self.dialect, |part| {
             span = Span::new(span.end, span.end + part.written().len());
-            let Part::Produced(produced) = part else { continue };
+            let Part::Produced(produced) = part else { return Ok(()) };
             follow(self.scope(), produced);
             if let Some(service) =
                 addressee(produced).filter(|it| change.is_some() && self.existing(it).is_err())
@@ -66,14 +67,11 @@ impl Draft<'_> {
                 let kind = ErrorKind::UnknownHost { service, choices: Choices::default() };
                 self.errors.push(placed(Problem::new(kind).at(Some(span))));
             }
-        }
-        match self.dialect.evaluator().assemble(parts) {
-            Ok(stored) => {
-                let settled = Variable::new(stored, variable.is_secret());
-                self.environment
-                    .map_mut(owner)
-                    .and_then(|variables| variables.insert(key, settled));
-            }
+            Ok(())
+        });
+        match settled {
+            Ok(settled) if settled == *variable => {}
+            Ok(settled) => self.put(owner, key, settled),
             Err(error) => self.errors.merge(placed(Problem::written(&error)), None),
         }
     }

@@ -2,16 +2,22 @@
 
 mod addresses;
 mod databases;
+mod install;
+mod log;
+mod mentions;
+mod rename;
+mod respell;
 mod services;
 mod variables;
 mod verify;
 
-use std::collections::{BTreeMap, HashSet};
-
 use varlace_eval::Draws;
 
+pub(crate) use self::addresses::follow;
+use self::log::Log;
+pub(crate) use self::log::Renames;
+use self::mentions::Mentions;
 use self::verify::Verifier;
-use crate::environment::Owner;
 use crate::problem::List;
 use crate::references::{Impact, Referrers};
 use crate::scope::Scope;
@@ -30,30 +36,10 @@ struct Draft<'a> {
     /// The position of the change that is being made.
     change: usize,
     log: Log,
+    /// Made at the first rename, and kept current from then on.
+    mentions: Option<Mentions>,
     errors: List,
     warnings: List,
-}
-
-/// What the checks of the end state need to know of the way there.
-#[derive(Default)]
-struct Log {
-    writes: BTreeMap<Owner, BTreeMap<String, Write>>,
-    /// Services whose host name or port may have changed.
-    moved: HashSet<String>,
-    /// Services of an unknown kind, whose keys nobody can know.
-    unknowable: HashSet<String>,
-}
-
-#[derive(Clone, Copy)]
-struct Write {
-    change: usize,
-    refused: bool,
-}
-
-impl Log {
-    fn write(&self, owner: &Owner, key: &str) -> Option<Write> {
-        self.writes.get(owner)?.get(key).copied()
-    }
 }
 
 pub(crate) fn apply<'a>(
@@ -70,6 +56,7 @@ pub(crate) fn apply<'a>(
         draws,
         change: 0,
         log: Log::default(),
+        mentions: None,
         errors: List::default(),
         warnings: List::default(),
     };
@@ -93,12 +80,10 @@ pub(crate) fn apply<'a>(
         .verify(&impact);
     errors.sort_from(first_of_end_state);
 
-    let (errors, warnings) = (errors.finish(after), warnings.finish(after));
-    if errors.is_empty() {
-        Ok(Plan { environment, warnings })
-    } else {
-        Err(Problems { errors, warnings })
+    if errors.len() > 0 {
+        return Err(Problems { errors: errors.finish(after), warnings: warnings.finish(after) });
     }
+    Ok(Plan::new(before, after, &referrers, &impact, &log.renames, warnings))
 }
 
 impl Draft<'_> {
@@ -108,7 +93,12 @@ impl Draft<'_> {
             Change::Unset { service, key, place } => self.unset(service, &key, place),
             Change::Require { service, key } => self.require(service, key),
             Change::AddService(add) => self.add_service(add),
+            Change::UpdateService(update) => self.update_service(update),
             Change::RemoveService { service } => self.remove_service(&service),
+            Change::RenameService { service, to } => self.rename_service(&service, &to),
+            Change::RenameKey { service, key, to } => self.rename_key(service, &key, &to),
+            Change::Rotate { service, key } => self.rotate(service, key),
+            Change::Install(install) => self.install(install),
         }
     }
 

@@ -1,8 +1,7 @@
-//! `add_service` and `remove_service`.
+//! `add_service`, `update_service` and `remove_service`.
 
 use super::Draft;
-use crate::environment::Owner;
-use crate::{AddService, ChangeError, Kind, Problem, Service};
+use crate::{AddService, ChangeError, Kind, Problem, Service, UpdateService};
 
 const LONGEST_SLUG: usize = 128;
 
@@ -11,14 +10,10 @@ impl Draft<'_> {
         let AddService { service: name, kind, port, domains, branch, host } = add;
         self.check_new_name(&name)?;
         let service = Service { kind, port, domains, branch, host, ..Service::default() };
-        if service
-            .domains
-            .iter()
-            .chain(&service.branch)
-            .chain(&service.host)
-            .any(|text| text.contains('\0'))
+        if let Err(problem) =
+            check_settings(service.domains.iter().chain(&service.branch).chain(&service.host))
         {
-            self.refuse(Problem::new(ChangeError::NulInSetting).in_service(&name));
+            self.refuse(problem.in_service(&name));
         }
         let (dialect, kind) = (self.dialect, service.kind.clone());
         self.environment.insert_service(&name, service);
@@ -36,11 +31,35 @@ impl Draft<'_> {
         Ok(())
     }
 
+    pub(super) fn update_service(&mut self, update: UpdateService) -> Result<(), Problem> {
+        let UpdateService { service: name, port, domains, branch, host } = update;
+        let texts = [&branch, &host].into_iter().flatten().flatten();
+        check_settings(domains.iter().flatten().flatten().chain(texts))?;
+        let Some(name) = name else {
+            if port.is_some() || domains.is_some() || branch.is_some() {
+                return Err(Problem::new(ChangeError::SettingWithoutService));
+            }
+            if let Some(host) = host {
+                (self.environment.host, self.log.all_moved) = (host, true);
+            }
+            return Ok(());
+        };
+        let service =
+            self.environment.service_mut(&name).ok_or_else(|| Problem::no_service(&name))?;
+        service.port = port.unwrap_or(service.port);
+        if let Some(domains) = domains {
+            service.domains = domains.unwrap_or_default();
+        }
+        service.branch = branch.unwrap_or_else(|| service.branch.take());
+        service.host = host.unwrap_or_else(|| service.host.take());
+        self.log.moved.insert(name);
+        Ok(())
+    }
+
     pub(super) fn remove_service(&mut self, name: &str) -> Result<(), Problem> {
         self.existing(name)?;
         self.environment.remove_service(name);
-        self.log.writes.remove(&Owner::Service(name.to_owned()));
-        self.log.writes.remove(&Owner::File(name.to_owned()));
+        self.log.remove_service(name);
         Ok(())
     }
 
@@ -72,6 +91,14 @@ impl Draft<'_> {
             return Ok(());
         };
         self.refuse(Problem::new(error).in_service(name));
+        Ok(())
+    }
+}
+
+fn check_settings<'a>(mut texts: impl Iterator<Item = &'a String>) -> Result<(), Problem> {
+    if texts.any(|text| text.contains('\0')) {
+        Err(Problem::new(ChangeError::NulInSetting))
+    } else {
         Ok(())
     }
 }

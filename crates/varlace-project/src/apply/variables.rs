@@ -1,12 +1,13 @@
-//! `set`, `unset` and `require`.
+//! `set`, `rotate`, `unset` and `require`.
 
-use varlace_ast::{Choices, ErrorKind, Target};
+use varlace_ast::{Origin, Part, Produced};
 use varlace_eval as eval;
 use varlace_resolve::{Source, Value};
 
-use super::{Draft, Write};
+use super::Draft;
+use super::log::Write;
 use crate::environment::Owner;
-use crate::{Cause, ChangeError, Environment, Place, Problem, Set, Tier, Variable};
+use crate::{ChangeError, Place, Problem, Set, Tier, Variable};
 
 /// What `host()` gives until the end state says what the service's host name is.
 pub(super) const PENDING_ADDRESS: &str = "0";
@@ -14,14 +15,6 @@ pub(super) const PENDING_ADDRESS: &str = "0";
 impl Draft<'_> {
     pub(super) fn set(&mut self, set: Set) -> Result<(), Problem> {
         let owner = owner(set.service, set.place)?;
-        self.check_place(&owner, &set.key);
-        let was_secret = |environment: &Environment| {
-            let stored = environment.map(&owner).and_then(|variables| variables.get(&set.key));
-            let seen = owner.service().and_then(|service| environment.variable(service, &set.key));
-            stored.into_iter().chain(seen.map(|(_, variable)| variable)).any(Variable::is_secret)
-        };
-        let secret =
-            set.secret.unwrap_or_else(|| was_secret(self.before) || was_secret(&self.environment));
         let previous = || self.environment.map(&owner)?.get(&set.key)?.value().cloned();
         let previous = (set.place == Place::Config).then(previous).flatten();
         let place = match set.place {
@@ -29,20 +22,28 @@ impl Draft<'_> {
             Place::Config => eval::Place::Config(previous.as_ref()),
             Place::File => eval::Place::File,
         };
-        self.write(owner, set.key, set.value.expose(), place, set.literal, secret);
+        let (variable, refused) =
+            self.evaluate(&owner, &set.key, set.value.expose(), place, set.literal, set.secret);
+        self.store(owner, set.key, variable, refused);
         Ok(())
     }
 
-    /// Evaluates a value and stores it.
-    pub(super) fn write(
+    /// Evaluates a write, and reports its faults. Gives the variable, and whether it was refused.
+    pub(super) fn evaluate(
         &mut self,
-        owner: Owner,
-        key: String,
+        owner: &Owner,
+        key: &str,
         text: &str,
         place: eval::Place<'_>,
         literal: bool,
-        secret: bool,
-    ) {
+        secret: Option<bool>,
+    ) -> (Variable, bool) {
+        self.check_place(owner, key);
+        let replaced = |test: fn(&Variable) -> bool| {
+            secret.unwrap_or_else(|| self.replaced(owner, key).any(test))
+        };
+        let (secret, marked) = (replaced(Variable::is_secret), replaced(Variable::is_marked));
+
         let dialect = self.dialect;
         let hidden = secret || dialect.policy.all_secret;
         let write = eval::Write::new(text).place(place).literal(literal).secret(hidden);
@@ -58,27 +59,67 @@ impl Draft<'_> {
             errors.sort_by_key(|error| error.span());
         }
         for error in &errors {
-            self.refuse(Problem::written(error).in_variable(&owner, &key));
+            self.refuse(Problem::written(error).in_variable(owner, key));
         }
         for warning in &warnings {
             self.warnings.push(
-                Problem::written(warning).in_variable(&owner, &key).of_change(Some(self.change)),
+                Problem::written(warning).in_variable(owner, key).of_change(Some(self.change)),
             );
         }
-        self.store(owner, key, Variable::new(stored, secret), !errors.is_empty());
+        // A draw that follows a draw stays secret without a mark on the text around it.
+        let marked = marked || secret && !stored.holds_secret();
+        (Variable::new(stored, marked), !errors.is_empty())
     }
 
+    /// What a write takes the place of, now and before the change set.
+    fn replaced(&self, owner: &Owner, key: &str) -> impl Iterator<Item = &Variable> {
+        [self.before, &self.environment].into_iter().flat_map(move |environment| {
+            let stored = environment.map(owner).and_then(|variables| variables.get(key));
+            let seen = owner.service().and_then(|service| environment.variable(service, key));
+            stored.into_iter().chain(seen.map(|(_, variable)| variable))
+        })
+    }
+
+    /// Puts a variable that the current change wrote.
     pub(super) fn store(&mut self, owner: Owner, key: String, variable: Variable, refused: bool) {
-        if self.dialect.key.accepts(&key)
-            && let Some(variables) = self.environment.map_mut(&owner)
-        {
-            variables.insert(key.clone(), variable);
+        if self.dialect.key.accepts(&key) && self.environment.map(&owner).is_some() {
+            self.put(&owner, key.clone(), variable);
             self.log
                 .writes
                 .entry(owner)
                 .or_default()
                 .insert(key, Write { change: self.change, refused });
         }
+    }
+
+    pub(super) fn put(&mut self, owner: &Owner, key: String, variable: Variable) {
+        if let Some(mentions) = &mut self.mentions {
+            mentions.add(&self.dialect.syntax, owner, &key, &variable);
+        }
+        self.environment.map_mut(owner).and_then(|variables| variables.insert(key, variable));
+    }
+
+    pub(super) fn rotate(&mut self, service: Option<String>, key: String) -> Result<(), Problem> {
+        let owner = owner(service, Place::Variable)?;
+        let variable = self.stored(&owner, &key)?.clone();
+        let placed = |problem: Problem| problem.in_variable(&owner, &key);
+        let is_draw = |produced: &Produced| matches!(produced.origin, Origin::Draw(_));
+        if !variable.value().is_some_and(|stored| stored.produced().any(is_draw)) {
+            let is_echo = self.log.write(&owner, &key).is_some_and(|write| write.refused);
+            return if is_echo {
+                Ok(())
+            } else {
+                Err(placed(Problem::new(ChangeError::NothingToRotate)))
+            };
+        }
+        let evaluator = self.dialect.evaluator();
+        let rotated = variable.edited(self.dialect, |part| match part {
+            Part::Produced(produced) => evaluator.draw_again(produced, &mut self.draws),
+            Part::Written(_) => Ok(()),
+        });
+        let rotated = rotated.map_err(|error| placed(Problem::written(&error)))?;
+        self.put(&owner, key, rotated);
+        Ok(())
     }
 
     pub(super) fn unset(
@@ -125,37 +166,20 @@ impl Draft<'_> {
         {
             return Ok(variable);
         }
-        let cause: Cause = match owner.service() {
-            None => ChangeError::UnknownSharedKey {
-                key: key.into(),
-                choices: self.environment.shared.keys().collect(),
-            }
-            .into(),
-            Some(service) if self.scope().get(service, key).is_ok() => {
-                let origin = match self.environment.variable(service, key) {
-                    Some((Tier::Variables, _)) => {
-                        "the service's own variables, and not from its file"
-                    }
-                    Some((Tier::File, _)) => "the service's file; change it there",
-                    Some((Tier::Shared, _)) => {
-                        "the shared tier; name no service to change it for every app"
-                    }
-                    Some((Tier::Injected, _)) | None => {
-                        "the platform; set one of the same key to replace it"
-                    }
-                };
-                ChangeError::StoredElsewhere { origin }.into()
-            }
-            Some(service) => {
-                self.existing(service)?;
-                ErrorKind::UnknownKey {
-                    target: Target::new(service, key, false),
-                    choices: Choices::default(),
-                }
-                .into()
-            }
+        let Some(service) = owner.service() else {
+            return Err(Problem::no_shared_variable(&self.environment, key));
         };
-        Err(Problem::new(cause).in_variable(owner, key))
+        self.existing(service)?;
+        let origin = match self.environment.variable(service, key) {
+            Some((Tier::Variables, _)) => "the service's own variables, and not from its file",
+            Some((Tier::File, _)) => "the service's file; change it there",
+            Some(_) => "the shared tier; name no service to change it for every app",
+            None if self.scope().get(service, key).is_ok() => {
+                "the platform; set one of the same key to replace it"
+            }
+            None => return Err(Problem::no_variable(service, key).in_variable(owner, key)),
+        };
+        Err(Problem::new(ChangeError::StoredElsewhere { origin }).in_variable(owner, key))
     }
 }
 

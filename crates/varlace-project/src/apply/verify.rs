@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use varlace_ast::{Error, ErrorKind, Name};
 use varlace_resolve::Policy;
 
-use super::{Log, Write};
+use super::log::{Log, Write};
 use crate::dialect::WriteChecks;
 use crate::environment::Owner;
 use crate::problem::List;
-use crate::references::Impact;
+use crate::references::{Impact, Named, references, target};
 use crate::scope::Scope;
 use crate::survey::{Survey, over_total, rehearsal};
-use crate::{Kind, Problem, Variable};
+use crate::{ChangeError, Kind, Problem, Variable};
 
 pub(super) struct Verifier<'a> {
     pub(super) before: Scope<'a>,
@@ -52,6 +52,7 @@ impl<'a> Verifier<'a> {
         if dialect.write_checks < WriteChecks::Releases && self.errors.len() > 0 {
             return;
         }
+        self.files();
         let policy = rehearsal(dialect);
         for service in services {
             self.release(&policy, service);
@@ -98,6 +99,32 @@ impl<'a> Verifier<'a> {
         }
     }
 
+    /// Reports files that name what was renamed. The name might now mean another variable, and resolve.
+    fn files(&mut self) {
+        let (services, variables) = self.log.renames.vacated();
+        if services.is_empty() && variables.is_empty() {
+            return;
+        }
+        for (name, service) in self.after.environment.services() {
+            let (owner, log) = (Owner::File(name.to_owned()), self.log);
+            let kept = service.file.iter().filter(|(key, _)| log.write(&owner, key).is_none());
+            for (key, stored) in kept.filter_map(|(key, variable)| Some((key, variable.value()?))) {
+                for (span, reference) in references(&self.after.dialect.syntax, stored.text()) {
+                    let meant = target(reference, log.renames.former_service(name));
+                    let is_service = reference.service.is_some() && services.contains(meant.0);
+                    if is_service || variables.contains(&meant) {
+                        let error = ChangeError::FileNamesOld {
+                            target: Name::new(meant.0, meant.1),
+                            is_service,
+                        };
+                        let problem = Problem::new(error).at(Some(span)).in_variable(&owner, key);
+                        self.list(WriteChecks::Releases).merge(problem, None);
+                    }
+                }
+            }
+        }
+    }
+
     /// Reports what would fail in the next release of `service`, and is not an old fault.
     fn release(&mut self, policy: &Policy, service: &str) {
         if self.list(WriteChecks::Releases).is_full() {
@@ -107,13 +134,15 @@ impl<'a> Verifier<'a> {
         if survey.failures.is_empty() && !survey.is_over_total {
             return;
         }
-        let old = Survey::of(self.before, policy, service).without_unset();
-        let tier = |scope: Scope<'_>, key: &str| {
+        let renames = &self.log.renames;
+        let old = Survey::of(self.before, policy, renames.former_service(service)).without_unset();
+        let tier = |scope: Scope<'_>, (service, key): Named<'_>| {
             scope.environment.variable(service, key).map(|(tier, _)| tier)
         };
         survey.failures.retain(|&key, error| {
-            let is_old = old.failures.contains_key(key)
-                && tier(self.before, key) == tier(self.after, key)
+            let former = renames.former((service, key));
+            let is_old = old.failures.contains_key(former.1)
+                && tier(self.before, former) == tier(self.after, (service, key))
                 && self.write(service, key).is_none();
             !is_old && !self.is_echo(error)
         });

@@ -7,6 +7,7 @@ mod variable;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use itertools::{EitherOrBoth, Itertools};
 use serde::{Deserialize, Serialize};
 pub use service::{Kind, Service};
 pub use tiers::Tier;
@@ -71,6 +72,17 @@ impl Environment {
     /// Takes a service out with no check.
     pub fn remove_service(&mut self, name: &str) -> Option<Service> {
         self.services.remove(name).map(Arc::unwrap_or_clone)
+    }
+
+    /// The services that `other` does not share with this environment: a change set copies only
+    /// those that it touches.
+    pub(crate) fn touched<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
+        self.services.iter().merge_join_by(&other.services, |a, b| a.0.cmp(b.0)).filter_map(
+            |pair| match pair {
+                EitherOrBoth::Both((_, a), (_, b)) if Arc::ptr_eq(a, b) => None,
+                pair => Some(pair.reduce(|first, _| first).0.as_str()),
+            },
+        )
     }
 
     /// A service, with a name that lives as long as the environment.

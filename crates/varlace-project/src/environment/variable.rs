@@ -6,22 +6,24 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use varlace_ast::{Part, Stored};
 
+use crate::Dialect;
+
 /// A stored variable, or a required one that has no value yet. `Debug` prints none of its text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variable {
     value: Option<Stored>,
-    secret: bool,
+    marked: bool,
 }
 
 impl Variable {
-    /// A variable with a value. It is secret if `secret`, and always if the value holds a drawn secret.
-    pub fn new(value: Stored, secret: bool) -> Self {
-        Self { secret: secret || value.holds_secret(), value: Some(value) }
+    /// A variable with a value. `marked` says that the text that was typed is a secret.
+    pub fn new(value: Stored, marked: bool) -> Self {
+        Self { value: Some(value), marked }
     }
 
     /// A variable that must be given a value before a release reaches it. It counts as secret.
     pub fn required() -> Self {
-        Self { value: None, secret: true }
+        Self { value: None, marked: true }
     }
 
     /// Its value, unless it is still required.
@@ -30,10 +32,36 @@ impl Variable {
         self.value.as_ref()
     }
 
-    /// Whether it is secret in itself. One that only references secrets is not.
+    /// Whether it is marked, or holds a secret draw or answer. Referencing a secret is not enough.
     #[inline]
     pub fn is_secret(&self) -> bool {
-        self.secret
+        self.marked || self.holds_secret()
+    }
+
+    /// Whether the text that was typed is a secret.
+    pub fn is_marked(&self) -> bool {
+        self.marked
+    }
+
+    /// The variable after `edit` has seen each of its parts, from left to right.
+    pub(crate) fn edited(
+        &self,
+        dialect: &Dialect,
+        edit: impl FnMut(&mut Part) -> Result<(), varlace_ast::Error>,
+    ) -> Result<Self, varlace_ast::Error> {
+        let Some(stored) = &self.value else { return Ok(self.clone()) };
+        let mut parts = stored.to_parts();
+        parts.iter_mut().try_for_each(edit)?;
+        // A value that was too large already is an old fault, and not one of the edit.
+        if parts == stored.to_parts() {
+            return Ok(self.clone());
+        }
+        Ok(Self::new(dialect.evaluator().assemble(parts)?, self.marked))
+    }
+
+    #[inline]
+    fn holds_secret(&self) -> bool {
+        self.value().is_some_and(Stored::holds_secret)
     }
 }
 
@@ -51,6 +79,9 @@ struct Object<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     value: Option<Cow<'a, str>>,
     secret: Option<bool>,
+    /// `secret` is true of any value with a secret part, so the mark on one needs its own field.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    marked: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     required: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -61,7 +92,8 @@ impl Serialize for Variable {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let object = Object {
             value: self.value().map(|value| value.text().into()),
-            secret: Some(self.secret),
+            secret: Some(self.is_secret()),
+            marked: self.marked && self.holds_secret(),
             required: self.value.is_none(),
             parts: self
                 .value()
@@ -92,7 +124,7 @@ impl<'de> Visitor<'de> for StringOrObject {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Variable, A::Error> {
-        let Object { value, secret, required, parts } =
+        let Object { value, secret, marked, required, parts } =
             Object::deserialize(MapAccessDeserializer::new(map))?;
         let stored = match (value, parts.map(Stored::from_parts)) {
             (None, None) if required => return Ok(Variable::required()),
@@ -105,6 +137,7 @@ impl<'de> Visitor<'de> for StringOrObject {
                 ));
             }
         };
-        Ok(Variable::new(stored, secret.unwrap_or(required)))
+        let marked = marked || secret.unwrap_or(required) && !stored.holds_secret();
+        Ok(Variable::new(stored, marked))
     }
 }

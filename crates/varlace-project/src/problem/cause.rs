@@ -1,4 +1,4 @@
-use varlace_ast::{Choices, ErrorKind, Excerpt};
+use varlace_ast::{Choices, ErrorKind, Excerpt, Name};
 use varlace_eval::NoRandomness;
 
 /// What a [`Problem`](crate::Problem) is.
@@ -22,7 +22,7 @@ impl Cause {
     }
 }
 
-/// Why a change cannot be made.
+/// Why a change cannot be made, or is unwise.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ChangeError {
@@ -93,6 +93,75 @@ pub enum ChangeError {
     #[error("only a service has a file; name the service, or choose another place")]
     FileWithoutService,
 
+    /// A setting other than `host`, with no service.
+    #[error("only `host` can be set for the whole environment; name a service for the rest")]
+    SettingWithoutService,
+
+    /// A new key that a service which sees the variable already sees.
+    #[error("{owner} has a variable {key} already; choose another key, or remove that one first")]
+    KeyExists {
+        /// The service, or the shared tier.
+        owner: String,
+        /// The new key.
+        key: String,
+    },
+
+    /// A reference in a shared value that a rename cannot rewrite for every app.
+    #[error(
+        "${{{{ {key} }}}} cannot follow the rename, as it must mean the right variable for every \
+             app that inherits it; give those apps their own value first"
+    )]
+    SharedReference {
+        /// The old key.
+        key: String,
+    },
+
+    /// A reference in a service's file to what was renamed.
+    #[error("the service's file names {target}, which is renamed; change it in the file too")]
+    FileNamesOld {
+        /// The old name.
+        target: Name,
+        /// Whether the service was renamed, and not the key.
+        is_service: bool,
+    },
+
+    /// `rotate` of a value without a draw.
+    #[error("the value holds no draw to make again; set a new value instead")]
+    NothingToRotate,
+
+    /// A template's input with neither an answer nor a default.
+    #[error("the template needs an answer for its input {key}")]
+    MissingInput {
+        /// The input.
+        key: Excerpt,
+    },
+
+    /// A service that a template names and does not have.
+    #[error("the template has no service {service}, and may name only its own{}", .choices.hint(.service.shown()))]
+    OutsideTemplate {
+        /// The service.
+        service: Excerpt,
+        /// The template's services.
+        choices: Choices,
+    },
+
+    /// A warning: a change that a database which has started will not see.
+    #[error(
+        "the database reads this only when its data directory is first made; if it has started, \
+             change it inside the database too"
+    )]
+    FirstStartOnly,
+
+    /// A warning: a reference that puts reserved characters into a URL's user or password.
+    #[error("{target} puts reserved characters into a URL's user or password; {}",
+            .filter.as_ref().map_or("percent-encode them".into(), |name| format!("add `| {name}` to the reference")))]
+    RawInUrl {
+        /// The reference.
+        target: Name,
+        /// The filter that encodes them, if the dialect has one.
+        filter: Option<String>,
+    },
+
     /// Nothing can be drawn.
     #[error(transparent)]
     NoRandomness(#[from] NoRandomness),
@@ -108,7 +177,16 @@ impl ChangeError {
             Self::ServiceExists { .. } => "service_exists",
             Self::StagedService { .. } => "staged_service",
             Self::StoredElsewhere { .. } | Self::UnknownSharedKey { .. } => "unknown_key",
-            Self::FileWithoutService => "not_allowed_here",
+            Self::FileWithoutService
+            | Self::SettingWithoutService
+            | Self::SharedReference { .. }
+            | Self::NothingToRotate => "not_allowed_here",
+            Self::KeyExists { .. } => "key_exists",
+            Self::FileNamesOld { is_service: false, .. } => "unknown_key",
+            Self::FileNamesOld { .. } | Self::OutsideTemplate { .. } => "unknown_service",
+            Self::MissingInput { .. } => "missing_input",
+            Self::FirstStartOnly => "first_start_only",
+            Self::RawInUrl { .. } => "raw_in_url",
             Self::NoRandomness(_) => "no_randomness",
         }
     }

@@ -60,6 +60,11 @@ impl List {
         }
     }
 
+    /// Adds a problem that the limit must not keep out.
+    pub(crate) fn push_always(&mut self, problem: Problem) {
+        self.problems.push(problem);
+    }
+
     /// Adds a problem unless its cause is listed, and notes the variables that it `breaks`.
     pub(crate) fn merge(&mut self, problem: Problem, breaks: impl IntoIterator<Item = Name>) {
         let position = match self.positions.entry(Identity::of(&problem)) {
@@ -105,7 +110,12 @@ impl List {
 }
 
 impl Problem {
-    pub(crate) fn suggesting(mut self, scope: Scope<'_>, suggestions: &mut Suggestions) -> Self {
+    /// Gives a problem that stands alone its suggestions and its message.
+    pub(crate) fn finished(self, scope: Scope<'_>) -> Self {
+        self.suggesting(scope, &mut Suggestions::default()).worded(scope)
+    }
+
+    fn suggesting(mut self, scope: Scope<'_>, suggestions: &mut Suggestions) -> Self {
         if let Cause::Language(kind) = &mut self.0.cause {
             suggestions.add_to(kind, &scope);
         }

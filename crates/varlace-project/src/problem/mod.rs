@@ -9,7 +9,7 @@ pub use cause::{Cause, ChangeError};
 use itertools::Itertools;
 pub(crate) use list::List;
 use serde::{Serialize, Serializer};
-use varlace_ast::{Chain, Choices, Error, ErrorKind, Excerpt, Name, Span};
+use varlace_ast::{Chain, Choices, Error, ErrorKind, Excerpt, Name, Span, Target};
 
 use crate::environment::Owner;
 use crate::{Dialect, Environment, Tier};
@@ -128,6 +128,17 @@ impl Problem {
             .in_service(name)
     }
 
+    pub(crate) fn no_variable(service: &str, key: &str) -> Self {
+        let target = Target::new(service, without_value(key), false);
+        Self::new(ErrorKind::UnknownKey { target, choices: Choices::default() }).in_service(service)
+    }
+
+    pub(crate) fn no_shared_variable(environment: &Environment, key: &str) -> Self {
+        let choices = environment.shared.keys().collect();
+        Self::new(ChangeError::UnknownSharedKey { key: without_value(key).into(), choices })
+            .in_variable(&Owner::Shared, key)
+    }
+
     pub(crate) fn invalid_key(dialect: &Dialect, service: Option<&str>, key: &str) -> Self {
         let rule = dialect.key.description.clone();
         let mut problem =
@@ -147,13 +158,17 @@ impl Problem {
         let mut problem = Self::new(error.kind().clone());
         problem.0.chain = error.chain().clone();
         let Some(Name { service, key }) = error.variable() else { return problem };
+        problem.at(error.span()).seen_by(environment, service, key)
+    }
+
+    /// Places a problem whose span is in the stored text of what `service` sees under `key`.
+    pub(crate) fn seen_by(mut self, environment: &Environment, service: &str, key: &str) -> Self {
         let found = environment.variable(service, key);
         let stored = found.and_then(|(_, variable)| variable.value());
-        problem.0.tier = Some(found.map_or(Tier::Injected, |(tier, _)| tier));
-        problem.0.key = Some(key.clone());
-        problem
-            .in_service(service)
-            .at(error.span().zip(stored).map(|(span, stored)| stored.written_span(span)))
+        self.0.tier = Some(found.map_or(Tier::Injected, |(tier, _)| tier));
+        self.0.key = Some(without_value(key).to_owned());
+        self.0.span = self.0.span.zip(stored).map(|(span, stored)| stored.written_span(span));
+        self.in_service(service)
     }
 
     pub(crate) fn in_service(mut self, service: &str) -> Self {

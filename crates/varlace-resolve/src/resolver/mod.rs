@@ -15,7 +15,7 @@ use self::failure::Failure;
 pub use self::meaning::Fault;
 use crate::filters::Step;
 use crate::memo::{Buffer, Id, Memo};
-use crate::{Missing, Policy, Release, Resolved, Source, Suggestions};
+use crate::{Missing, Policy, Release, Resolved, Source, Suggestions, Value};
 
 /// Expands variables, and remembers each finished value so that none costs twice.
 pub struct Resolver<'a, S> {
@@ -95,13 +95,27 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     /// alone: compare [`size`](Self::size) with it to judge them together. Errors come without
     /// [`Suggestions`], and warnings come from [`faults`](Self::faults).
     pub fn variable(&mut self, service: &'a str, key: &'a str) -> Result<Resolved<'_>, Error> {
+        let found = self.memo.find(&self.source, service, key);
+        self.resolve(found.map_err(|missing| unknown(missing, service, key))?)
+    }
+
+    /// Resolves `text` as if it were the stored value of one more variable of `service`.
+    pub fn text(
+        &mut self,
+        service: &'a str,
+        text: &'a str,
+        secret: bool,
+    ) -> Result<Resolved<'_>, Error> {
+        let id = self.memo.add(service, "", Value::Stored { text, secret });
+        self.resolve(id)
+    }
+
+    fn resolve(&mut self, id: Id) -> Result<Resolved<'_>, Error> {
         let total = self.policy.limits.total;
         if self.memo.finished.text.len() > total.saturating_mul(Self::MOST_REMEMBERED) {
             self.memo.forget();
         }
         self.budget = total;
-        let found = self.memo.find(&self.source, service, key);
-        let id = found.map_err(|missing| unknown(missing, service, key))?;
         self.expand(id)?;
         Ok(self.memo.resolved(id))
     }

@@ -1,5 +1,7 @@
 //! Every problem of every service.
 
+mod urls;
+
 use varlace_ast::{Chain, Error, ErrorKind, Name, OnFault};
 
 use crate::problem::List;
@@ -36,6 +38,9 @@ pub(crate) fn check(scope: Scope<'_>) -> Problems {
             let Some(stored) = variable.value() else { continue };
             if stored.text().contains('\0') {
                 errors.merge(placed(Error::new(ErrorKind::NulByte)), None);
+            }
+            for error in urls::raw_references(dialect, &mut resolver, name, stored) {
+                warnings.merge(error.seen_by(environment, name, key), None);
             }
             for fault in resolver.faults(Some(name), stored.text(), variable.is_secret()) {
                 match fault.outcome {

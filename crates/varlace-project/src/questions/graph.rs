@@ -1,0 +1,43 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use crate::Kind;
+use crate::references::Referrers;
+use crate::scope::Scope;
+
+/// The services, and which reference which. `host()` makes no edge.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Graph {
+    /// Each service's kind, by name.
+    pub services: BTreeMap<String, Kind>,
+    /// The edges between two services that exist, sorted.
+    pub edges: Vec<Edge>,
+}
+
+/// One service references another.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Edge {
+    /// The service that holds the reference.
+    pub from: String,
+    /// The service that it names.
+    pub to: String,
+}
+
+impl Graph {
+    pub(crate) fn of(scope: Scope<'_>) -> Self {
+        let services: BTreeMap<String, Kind> = scope
+            .environment
+            .services()
+            .map(|(name, service)| (name.to_owned(), service.kind.clone()))
+            .collect();
+        let edges: BTreeSet<(&str, &str)> =
+            Referrers::of(scope).edges().filter(|(_, to)| services.contains_key(*to)).collect();
+        let edges = edges
+            .into_iter()
+            .map(|(from, to)| Edge { from: from.to_owned(), to: to.to_owned() })
+            .collect();
+        Self { services, edges }
+    }
+}
