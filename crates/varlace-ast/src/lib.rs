@@ -19,6 +19,9 @@ pub use span::Span;
 pub use stored::{Origin, Part, Produced, Stored};
 pub use tree::{Argument, Call, Expression, Flaw, Malformed, Reference, Segment, Term, Token};
 
+/// What begins an expression, in every dialect.
+pub const OPENER: &str = "${{";
+
 /// What is shown in place of a secret.
 pub const MASK: &str = "***";
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Span;
+use crate::{OPENER, Span};
 
 /// A value as it is kept: its calls have been evaluated, and its references have not.
 ///
@@ -12,6 +12,7 @@ pub struct Stored {
     text: String,
     // Empty when all of the text was written, so that the usual value is one allocation.
     parts: Box<[Part]>,
+    has_opener: bool,
 }
 
 /// One stretch of a stored value.
@@ -61,20 +62,27 @@ pub enum Origin {
 impl Stored {
     /// A value of written text alone, taken as it is.
     pub fn from_text(text: impl Into<String>) -> Self {
-        Self { text: text.into(), parts: Box::default() }
+        let text = text.into();
+        Self { has_opener: text.contains(OPENER), text, parts: Box::default() }
     }
 
     /// The value that these parts spell.
     pub fn from_parts(parts: Vec<Part>) -> Self {
-        let text = parts.iter().map(Part::stored).collect();
+        let plain = Self::from_text(parts.iter().map(Part::stored).collect::<String>());
         let produces = parts.iter().any(|part| matches!(part, Part::Produced(_)));
-        Self { text, parts: if produces { parts.into() } else { Box::default() } }
+        if produces { Self { parts: parts.into(), ..plain } } else { plain }
     }
 
     /// The text that a release reads. It holds any draws in the clear.
     #[inline]
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Whether the text may hold an expression. A pass over many values can skip the others unread.
+    #[inline]
+    pub fn has_opener(&self) -> bool {
+        self.has_opener
     }
 
     /// The value as it was typed, with its calls in place of their results.

@@ -76,3 +76,54 @@ fn an_error_says_where_it_is() {
     assert_eq!(error["span"], json!({ "start": 17, "end": 29 }));
     assert_eq!(answer.get("environment"), None);
 }
+
+#[test]
+fn questions_and_forks() {
+    let environment = json!({ "shared": { "S": "1" }, "services": {
+        "db": { "variables": { "P": { "value": "a/4471", "secret": true } } },
+        "web": { "variables": { "U": "pg://u:${{ db.P }}@h" } },
+    } });
+    let mut rpc = Rpc::start();
+    let mut ask = |mut request: Value| {
+        request["environment"] = environment.clone();
+        let answer = rpc.ask(request.to_string());
+        assert_eq!(answer.contains("4471"), request["copy_secrets"] == true, "{answer}");
+        serde_json::from_str::<Value>(&answer).unwrap()
+    };
+    let check = ask(json!({ "op": "check" }));
+    assert_eq!((check.get("errors"), &check["warnings"][0]["code"]), (None, &json!("raw_in_url")));
+    assert_eq!(
+        ask(json!({ "op": "explain", "service": "web", "key": "U" }))["explanation"]["value"],
+        "pg://u:***@h"
+    );
+    assert_eq!(
+        ask(json!({ "op": "explain", "service": "web", "key": "V" }))["errors"][0]["code"],
+        "unknown_key"
+    );
+    assert_eq!(
+        ask(json!({ "op": "dependents", "service": "db" })),
+        json!({ "warnings": [], "dependents": [
+            { "service": "web", "key": "U", "by": "reference", "through": { "service": "db", "key": "P" } },
+        ] })
+    );
+    assert_eq!(
+        ask(json!({ "op": "dependents", "key": "S" }))["dependents"][0],
+        json!({ "service": "db", "key": "S", "by": "inheritance" })
+    );
+    assert_eq!(
+        ask(json!({ "op": "graph" }))["graph"]["edges"],
+        json!([{ "from": "web", "to": "db" }])
+    );
+    assert_eq!(
+        ask(json!({ "op": "view" }))["view"]["services"]["db"]["variables"]["P"]["written"],
+        "***"
+    );
+    assert_eq!(
+        ask(json!({ "op": "fork", "name": "pr-1", "host": "h" }))["environment"]["host"],
+        "h"
+    );
+    assert_eq!(
+        ask(json!({ "op": "fork", "name": "pr-1", "copy_secrets": true }))["environment"]["name"],
+        "pr-1"
+    );
+}

@@ -17,7 +17,7 @@ mod syntax;
 
 pub use calls::{arguments, filters};
 pub use names::{CharClass, NameRule};
-pub use scan::{OPENER, Segments, find_opener};
+pub use scan::{Segments, find_opener};
 pub use strings::{quote, unquote};
 pub use syntax::{Boundary, Syntax};
 pub use varlace_ast as ast;

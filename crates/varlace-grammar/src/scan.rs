@@ -1,11 +1,9 @@
 //! The first stage: where does each expression begin and end?
 
-use varlace_ast::{Flaw, Malformed, Segment, Token};
+use varlace_ast::{Flaw, Malformed, OPENER, Segment, Token};
 
 use crate::{Boundary, Syntax, body, strings};
 
-/// What begins an expression.
-pub const OPENER: &str = "${{";
 const CLOSER: &str = "}}";
 
 /// Where the first `${{` of `text` is. Text without one is text in every dialect.

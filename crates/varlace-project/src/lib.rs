@@ -13,6 +13,7 @@ pub mod dialect;
 mod engine;
 mod environment;
 mod fork;
+mod impact;
 mod plan;
 mod problem;
 mod questions;

@@ -1,12 +1,10 @@
-//! Who references what, and so which variables a change can reach.
+//! Who references what.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
-use itertools::{EitherOrBoth, Itertools};
 use varlace_ast::{Expression, Reference, Segment, Span, Term};
-use varlace_grammar::{Syntax, find_opener};
-use varlace_resolve::Source;
+use varlace_grammar::Syntax;
 
 use crate::scope::Scope;
 
@@ -34,45 +32,68 @@ pub(crate) fn target<'a>(reference: Reference<'a>, owner: &'a str) -> Named<'a> 
     (reference.service.map_or(owner, |service| service.text), reference.key.text)
 }
 
-/// For each service and key that is referenced, whether it exists or not, the variables that do so.
-pub(crate) struct Referrers<'a>(HashMap<&'a str, HashMap<&'a str, Vec<Named<'a>>>>);
+/// What one pass over every value finds.
+pub(crate) struct Referrers<'a> {
+    /// For each service and key that is referenced, whether it exists or not, the variables that do so.
+    by_target: HashMap<&'a str, HashMap<&'a str, Vec<Named<'a>>>>,
+    /// For each service, the most bytes that its values can have, beside what its references give.
+    pub(crate) own_bytes: HashMap<&'a str, usize>,
+}
 
 impl<'a> Referrers<'a> {
     pub(crate) fn of(scope: Scope<'a>) -> Self {
-        let mut referrers = Self(HashMap::default());
+        let mut referrers = Self { by_target: HashMap::default(), own_bytes: HashMap::default() };
         for (name, service) in scope.environment.services() {
+            let mut bytes: usize = 0;
             for (key, variable) in scope.environment.seen(service) {
-                let Some(stored) = variable.value().filter(|it| find_opener(it.text()).is_some())
-                else {
+                let Some(stored) = variable.value() else { continue };
+                bytes = bytes.saturating_add(stored.text().len());
+                if !stored.has_opener() {
                     continue;
-                };
-                for (_, reference) in references(&scope.dialect.syntax, stored.text()) {
-                    let (service, target_key) = target(reference, name);
-                    referrers
-                        .0
-                        .entry(service)
-                        .or_default()
-                        .entry(target_key)
-                        .or_default()
-                        .push((name, key));
+                }
+                for segment in scope.dialect.syntax.parse(stored.text()) {
+                    let Segment::Expression(expression) = segment else { continue };
+                    if !expression.filters.text.is_empty() {
+                        bytes = bytes.saturating_add(scope.dialect.policy.limits.expanded);
+                    }
+                    if let Term::Reference(reference) = expression.term {
+                        let (service, target_key) = target(reference, name);
+                        referrers
+                            .by_target
+                            .entry(service)
+                            .or_default()
+                            .entry(target_key)
+                            .or_default()
+                            .push((name, key));
+                    }
                 }
             }
+            referrers.own_bytes.insert(name, bytes);
         }
         referrers
     }
 
+    /// Each target, with the variables that reference it, once for each reference.
+    pub(crate) fn targets(&self) -> impl Iterator<Item = (Named<'a>, &[Named<'a>])> {
+        let services = self.by_target.iter();
+        services.flat_map(|(&service, keys)| {
+            keys.iter().map(move |(&key, users)| ((service, key), users.as_slice()))
+        })
+    }
+
     pub(crate) fn of_variable(&self, (service, key): Named<'_>) -> &[Named<'a>] {
-        self.0.get(service).and_then(|keys| keys.get(key)).map_or(&[], Vec::as_slice)
+        self.by_target.get(service).and_then(|keys| keys.get(key)).map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn of_service(&self, service: &str) -> impl Iterator<Item = Named<'a>> {
-        self.0.get(service).into_iter().flat_map(HashMap::values).flatten().copied()
+        self.by_target.get(service).into_iter().flat_map(HashMap::values).flatten().copied()
     }
 
     /// Each pair of a service and another that it references, as often as it does.
     pub(crate) fn edges(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let edges =
-            self.0.keys().flat_map(|&to| self.of_service(to).map(move |(from, _)| (from, to)));
+        let edges = self
+            .targets()
+            .flat_map(|((to, _), users)| users.iter().map(move |&(from, _)| (from, to)));
         edges.filter(|(from, to)| from != to)
     }
 
@@ -85,55 +106,5 @@ impl<'a> Referrers<'a> {
             }
         }
         reached
-    }
-}
-
-/// What differs between two states of an environment.
-pub(crate) struct Impact<'a> {
-    /// The variables, of either state, that may resolve differently.
-    pub(crate) affected: Keys<'a>,
-    /// The variables that reference something which is gone.
-    pub(crate) dangling: BTreeSet<Named<'a>>,
-}
-
-impl<'a> Impact<'a> {
-    /// `referrers` are those of `after`.
-    pub(crate) fn between(before: Scope<'a>, after: Scope<'a>, referrers: &Referrers<'a>) -> Self {
-        let (old, new) = (before.environment, after.environment);
-        let mut names: BTreeSet<&str> = old.touched(new).collect();
-        if old.shared != new.shared || old.host != new.host {
-            names.extend(after.services());
-        }
-        let (mut seeds, mut dangling, mut added) = (Vec::new(), BTreeSet::new(), Vec::new());
-        for name in names {
-            if new.service(name).is_none() {
-                dangling.extend(referrers.of_service(name));
-                continue;
-            }
-            if old.service(name).is_none() {
-                added.push(name);
-                seeds.extend(referrers.of_service(name));
-            }
-            let [old, new] = [before, after]
-                .map(|scope| scope.rehearsing(name).variables(name).unwrap_or_default());
-            for pair in old.into_iter().merge_join_by(new, |a, b| a.0.cmp(b.0)) {
-                match pair {
-                    EitherOrBoth::Both(a, b) if a.1 == b.1 => {}
-                    EitherOrBoth::Both(_, (key, _)) | EitherOrBoth::Right((key, _)) => {
-                        seeds.push((name, key))
-                    }
-                    EitherOrBoth::Left((key, _)) => {
-                        seeds.push((name, key));
-                        dangling.extend(referrers.of_variable((name, key)));
-                    }
-                }
-            }
-        }
-        seeds.extend(&dangling);
-        let mut affected = referrers.closure(seeds);
-        for name in added {
-            affected.entry(name).or_default();
-        }
-        Self { affected, dangling }
     }
 }

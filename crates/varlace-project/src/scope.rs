@@ -77,6 +77,19 @@ impl<'a> Scope<'a> {
         Facts { dialect: self.dialect, environment: self.environment, name, service, commit }
     }
 
+    /// All that the platform gives a service, shadowed or not, sorted by key.
+    pub(crate) fn all_injected(
+        self,
+        service: &str,
+    ) -> impl Iterator<Item = (&'a str, Cow<'a, str>)> + use<'a> {
+        let facts =
+            self.environment.entry(service).map(|(name, service)| self.facts(name, service));
+        self.dialect
+            .injected
+            .iter()
+            .filter_map(move |(key, it)| Some((key.as_str(), it.value(facts?)?)))
+    }
+
     /// What the platform gives a service under `key`, shadowed or not.
     pub(crate) fn injected(
         &self,
@@ -111,12 +124,11 @@ impl<'a> Source<'a> for Scope<'a> {
     }
 
     fn variables(&self, service: &str) -> Option<Vec<(&'a str, Value<'a>)>> {
-        let (name, service) = self.environment.entry(service)?;
-        let facts = self.facts(name, service);
-        let stored = self.environment.seen(service).map(|(key, variable)| (key, value(variable)));
-        let injected = self.dialect.injected.iter();
-        let injected = injected
-            .filter_map(|(key, it)| Some((key.as_str(), Value::Injected(it.value(facts)?))));
+        let stored = self
+            .environment
+            .seen(self.environment.service(service)?)
+            .map(|(key, variable)| (key, value(variable)));
+        let injected = self.all_injected(service).map(|(key, text)| (key, Value::Injected(text)));
         let mut variables = Vec::with_capacity(stored.size_hint().0 + self.dialect.injected.len());
         variables.extend(overlay(stored, injected));
         Some(variables)

@@ -1,23 +1,22 @@
-//! Draws a password, references it from another service, and prints the masked release.
+//! Adds a Postgres, references its URL, rotates its password, and prints who must redeploy.
 
 use varlace::{Change, Engine, Environment};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let engine = Engine::default();
     let changes = [
-        Change::add_service("db"),
-        Change::set("db", "PASSWORD", "${{ secret(32) }}"),
+        Change::add_database("db", "postgres"),
         Change::add_service("web"),
-        Change::set(
-            "web",
-            "DATABASE_URL",
-            "postgres://app:${{ db.PASSWORD }}@${{ host(db) }}/shop",
-        ),
+        Change::set("web", "DATABASE_URL", "${{ db.DATABASE_URL }}"),
     ];
-    let plan = engine.apply(&Environment::new("shop", "production"), changes)?;
-
-    for (key, value) in engine.resolve(plan.environment(), "web")?.iter() {
+    let environment =
+        engine.apply(&Environment::new("shop", "production"), changes)?.into_environment();
+    for (key, value) in engine.resolve(&environment, "web")?.iter() {
         println!("{key}={}", value.masked());
     }
+
+    let plan = engine.apply(&environment, [Change::rotate("db", "POSTGRES_PASSWORD")])?;
+    println!("after a rotation, redeploy {:?}", plan.redeploy());
+    plan.warnings().iter().for_each(|warning| println!("note: {warning}"));
     Ok(())
 }

@@ -11,6 +11,11 @@ fn web(variables: impl Iterator<Item = (String, String)>) -> Environment {
     .unwrap()
 }
 
+fn doubling(leaf: &str) -> Environment {
+    let rungs = (0..60).map(|n| (format!("V{n}"), format!("${{{{ V{} }}}}", n + 1).repeat(2)));
+    web(rungs.chain([("V60".into(), leaf.into())]))
+}
+
 fn codes(problems: &Problems) -> Vec<&str> {
     problems.errors.iter().map(|error| error.code()).collect()
 }
@@ -77,13 +82,42 @@ fn a_suggestion_among_100_000_variables() {
 
 #[test]
 fn a_write_that_sets_off_a_doubling_graph_is_refused() {
-    let rungs = (0..60).map(|n| (format!("V{n}"), format!("${{{{ V{} }}}}", n + 1).repeat(2)));
-    let environment = web(rungs.chain([("V60".into(), String::new())]));
-    let engine = Engine::default();
+    let (engine, environment) = (Engine::default(), doubling(""));
     assert_eq!(engine.check(&environment), Problems::default());
     let refused = engine.apply(&environment, [Change::set("web", "V60", "x")]).unwrap_err();
     assert_eq!(codes(&refused), ["expanded_too_large"]);
     assert_eq!(refused.errors[0].breaks().len(), 44);
+}
+
+#[test]
+fn questions_stay_small_on_a_doubling_graph() {
+    let (engine, environment) = (Engine::default(), doubling("x"));
+    let explanation = engine.explain(&environment, "web", "V0").unwrap();
+    assert_eq!(
+        (explanation.sources.len(), explanation.problem.as_ref().unwrap().code()),
+        (61, "expanded_too_large")
+    );
+    assert!(serde_json::to_string(&explanation).unwrap().len() < 20_000);
+    assert_eq!(codes(&engine.check(&environment)), ["expanded_too_large"]);
+}
+
+#[test]
+fn questions_stay_small_on_a_ring_of_10_000_services() {
+    let ring = |key: &str| -> Environment {
+        let service = |n: usize| json!({ "variables": { "NEXT": format!("${{{{ s{}.{key} }}}}", (n + 1) % 10_000), "N": "1" } });
+        serde_json::from_value(json!({ "services": (0..10_000).map(|n| (format!("s{n}"), service(n))).collect::<Value>() })).unwrap()
+    };
+    let (engine, of_variables, of_services) = (Engine::default(), ring("NEXT"), ring("N"));
+    let explanation = engine.explain(&of_variables, "s0", "NEXT").unwrap();
+    assert_eq!(explanation.sources.len(), 10_000);
+    assert!(serde_json::to_string(&explanation).unwrap().len() < 10_000 * 200);
+    let found = engine.check(&of_variables);
+    assert_eq!(codes(&found), ["too_deep"; 10_000]);
+    assert!(serde_json::to_string(&found).unwrap().len() < 10_000 * 450);
+
+    assert_eq!(engine.check(&of_services), Problems::default());
+    let plan = engine.apply(&of_services, [Change::set("s1", "N", "2")]).unwrap();
+    assert_eq!(plan.redeploy(), [["s0", "s1"]]);
 }
 
 #[test]

@@ -32,7 +32,12 @@ pub(crate) fn follow(scope: Scope<'_>, produced: &mut Produced) {
 impl Draft<'_> {
     pub(super) fn settle_addresses(&mut self) {
         let mut stale: Vec<(Owner, String, Variable)> = Vec::new();
-        for (owner, variables) in self.environment.maps() {
+        let any_moved = self.log.all_moved || !self.log.moved.is_empty();
+        for (owner, variables) in self
+            .environment
+            .maps()
+            .filter(|(owner, _)| any_moved || self.log.writes.contains_key(owner))
+        {
             for (key, variable) in variables {
                 let mut services =
                     variable.value().into_iter().flat_map(|it| it.produced()).filter_map(addressee);

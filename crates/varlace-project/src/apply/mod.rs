@@ -2,6 +2,7 @@
 
 mod addresses;
 mod databases;
+mod headroom;
 mod install;
 mod log;
 mod mentions;
@@ -18,8 +19,9 @@ use self::log::Log;
 pub(crate) use self::log::Renames;
 use self::mentions::Mentions;
 use self::verify::Verifier;
+use crate::impact::Impact;
 use crate::problem::List;
-use crate::references::{Impact, Referrers};
+use crate::references::Referrers;
 use crate::scope::Scope;
 use crate::{Change, Dialect, Environment, Plan, Problem, Problems};
 
@@ -77,7 +79,7 @@ pub(crate) fn apply<'a>(
     let referrers = Referrers::of(after);
     let impact = Impact::between(before, after, &referrers);
     Verifier { before, after, log: &log, errors: &mut errors, warnings: &mut warnings }
-        .verify(&impact);
+        .verify(&referrers, &impact);
     errors.sort_from(first_of_end_state);
 
     if errors.len() > 0 {

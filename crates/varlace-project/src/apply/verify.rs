@@ -1,18 +1,18 @@
 //! The checks of a change set's end state.
 
-use std::collections::BTreeSet;
-
 use varlace_ast::{Error, ErrorKind, Name};
 use varlace_resolve::Policy;
 
+use super::headroom::surely_fine;
 use super::log::{Log, Write};
 use crate::dialect::WriteChecks;
 use crate::environment::Owner;
+use crate::impact::Impact;
 use crate::problem::List;
-use crate::references::{Impact, Named, references, target};
+use crate::references::{Named, Referrers, references, target};
 use crate::scope::Scope;
 use crate::survey::{Survey, over_total, rehearsal};
-use crate::{ChangeError, Kind, Problem, Variable};
+use crate::{ChangeError, Problem, Variable};
 
 pub(super) struct Verifier<'a> {
     pub(super) before: Scope<'a>,
@@ -23,19 +23,17 @@ pub(super) struct Verifier<'a> {
 }
 
 impl<'a> Verifier<'a> {
-    pub(super) fn verify(mut self, impact: &Impact<'a>) {
+    pub(super) fn verify(mut self, referrers: &Referrers<'a>, impact: &Impact<'a>) {
         let (dialect, environment) = (self.after.dialect, self.after.environment);
-        let mut services: BTreeSet<&str> = impact.affected.keys().copied().collect();
+        let mut suspects = impact.affected.clone();
         let mut writes: Vec<(&Owner, &String, &Write)> = Vec::new();
         for (owner, keys) in &self.log.writes {
-            writes.extend(keys.iter().map(|(key, write)| (owner, key, write)));
-            // A write that changes nothing is judged all the same.
-            match owner.service() {
-                Some(service) => drop(services.insert(service)),
-                None => {
-                    let apps =
-                        environment.services().filter(|(_, service)| service.kind == Kind::App);
-                    services.extend(apps.map(|(name, _)| name));
+            for (key, write) in keys {
+                writes.push((owner, key, write));
+                // A write that changes nothing is judged all the same.
+                let heirs = owner.service().is_none().then(|| environment.heirs(key));
+                for service in owner.service().into_iter().chain(heirs.into_iter().flatten()) {
+                    suspects.entry(service).or_default().insert(key);
                 }
             }
         }
@@ -54,7 +52,8 @@ impl<'a> Verifier<'a> {
         }
         self.files();
         let policy = rehearsal(dialect);
-        for service in services {
+        let fine = surely_fine(self.after, referrers, &suspects);
+        for service in suspects.into_keys().filter(|service| !fine.contains(service)) {
             self.release(&policy, service);
         }
         // A dialect that releases a missing target as empty text must still hear of it.

@@ -92,10 +92,13 @@ impl Environment {
         overlay(own, overlay(file, shared))
     }
 
-    /// The apps that see the shared variable `key`, because nothing of their own hides it.
+    /// The apps that see a shared variable `key`, or would: nothing of their own hides it.
     pub(crate) fn heirs<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a str> {
-        let inherits =
-            |service: &Service| matches!(self.stack(service, key).next(), Some((Tier::Shared, _)));
+        let inherits = |service: &Service| {
+            service.kind == Kind::App
+                && !service.variables.contains_key(key)
+                && !service.file.contains_key(key)
+        };
         self.services().filter(move |(_, service)| inherits(service)).map(|(name, _)| name)
     }
 

@@ -11,8 +11,9 @@ pub use effects::Effect;
 use serde::Serialize;
 
 use crate::apply::Renames;
+use crate::impact::Impact;
 use crate::problem::List;
-use crate::references::{Impact, Referrers};
+use crate::references::Referrers;
 use crate::scope::Scope;
 use crate::{ChangeError, Environment, Problem};
 

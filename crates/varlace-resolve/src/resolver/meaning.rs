@@ -103,14 +103,15 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         let Some(service) = reference.service.map(|service| service.text).or(owner) else {
             return nothing;
         };
-        let missing = match (self.memo.find(&self.source, service, key), default) {
-            (Ok(id), Some(default)) if self.is_unset(id) => {
-                return Meaning::Text(default);
-            }
-            (Ok(id), _) => return Meaning::Variable(id),
-            (Err(Missing::Key), Some(default)) => return Meaning::Text(default),
-            (Err(missing), _) => missing,
+        let missing = match self.memo.find(&self.source, service, key) {
+            Ok(id) if default.is_none() || !self.is_unset(id) => return Meaning::Variable(id),
+            Ok(_) => Missing::Key,
+            Err(missing) => missing,
         };
+        self.has_substituted = true;
+        if let (Missing::Key, Some(default)) = (missing, default) {
+            return Meaning::Text(default);
+        }
         let names_a_service = missing == Missing::Key && reference.service.is_some();
         let hidden = secret && !names_a_service && !self.source.is_real_name(service, key);
         let (target, choices) = (Target::new(service, key, hidden), Choices::default());

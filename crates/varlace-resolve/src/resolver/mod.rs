@@ -39,6 +39,7 @@ pub struct Resolver<'a, S> {
     /// The bytes that may still be appended, and the bytes of all finished values.
     budget: usize,
     size: usize,
+    has_substituted: bool,
 }
 
 impl<'a, S: Source<'a>> Resolver<'a, S> {
@@ -61,6 +62,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
             warnings: Vec::new(),
             budget: policy.limits.total,
             size: 0,
+            has_substituted: false,
         }
     }
 
@@ -123,6 +125,11 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     /// The bytes of all the values finished so far. It is exact up to the total limit.
     pub fn size(&self) -> usize {
         self.size
+    }
+
+    /// Whether a `default`, or empty text, has stood in for a target that is missing or unset.
+    pub fn has_substituted(&self) -> bool {
+        self.has_substituted
     }
 }
 

@@ -1,6 +1,7 @@
 //! Each group times two things in one run. `cargo xtask bench` prints their ratios.
 #![allow(clippy::unwrap_used)]
 
+mod changes;
 mod hostile;
 mod release;
 mod workload;
@@ -10,6 +11,7 @@ use criterion::{BenchmarkId, Criterion};
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     release::bench(&mut criterion);
+    changes::bench(&mut criterion);
     hostile::bench(&mut criterion);
     criterion.final_summary();
 }

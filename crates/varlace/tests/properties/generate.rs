@@ -3,7 +3,10 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use varlace::{AddService, Change, Dialect, Environment, Kind, Place, Set};
+use varlace::{
+    AddService, Change, Dialect, Engine, Environment, Install, Kind, Place, Plan, Set, Template,
+    UpdateService,
+};
 
 pub(crate) const SERVICES: &[&str] = &["a", "b", "c"];
 pub(crate) const KEYS: &[&str] = &["A", "B", "C", "D"];
@@ -52,7 +55,41 @@ pub(crate) fn change() -> impl Strategy<Value = Change> {
         1 => (owner(), key()).prop_map(|(service, key)| Change::Require { service, key: key.into() }),
         2 => (service(), kind, 0..2u16).prop_map(|(name, kind, port)| AddService::new(name).kind(kind).port(port).into()),
         1 => service().prop_map(Change::remove_service),
+        3 => rename(),
+        2 => (owner(), key()).prop_map(|(service, key)| Change::Rotate { service, key: key.into() }),
+        1 => (service(), 0..3u16).prop_map(|(name, port)| UpdateService::new(name).port(Some(port)).into()),
+        1 => select(&["{slug}", "{slug}.{environment}.a-long-domain.example"][..]).prop_map(|it| Change::host_pattern(Some(it))),
+        1 => (service(), value(), "x{0,40}").prop_map(|(name, value, answer)| {
+            Install::new(template(&format!("${{{{ inputs.I }}}}{value}"), false)).input("I", answer).name("a", name).into()
+        }),
     ]
+}
+
+pub(crate) fn rename() -> impl Strategy<Value = Change> {
+    let owner = proptest::option::weighted(0.7, select(SERVICES).prop_map(str::to_owned));
+    prop_oneof![
+        (select(SERVICES), select(SERVICES))
+            .prop_map(|(from, to)| Change::rename_service(from, to)),
+        (owner, select(KEYS), select(KEYS)).prop_map(|(service, key, to)| Change::RenameKey {
+            service,
+            key: key.into(),
+            to: to.into()
+        }),
+    ]
+}
+
+/// One service `a` with `value` under `A`, and one input `I`.
+pub(crate) fn template(value: &str, secret: bool) -> Template {
+    let json = serde_json::json!({ "inputs": { "I": { "secret": secret } }, "services": { "a": { "variables": { "A": value } } } });
+    serde_json::from_value(json).unwrap()
+}
+
+/// Where the accepted change sets of a history lead.
+pub(crate) fn end_of(engine: &Engine, history: Vec<Vec<Change>>) -> Environment {
+    let next = |environment: Environment, changes| {
+        engine.apply(&environment, changes).map_or(environment, Plan::into_environment)
+    };
+    history.into_iter().fold(start(), next)
 }
 
 pub(crate) fn history() -> impl Strategy<Value = Vec<Vec<Change>>> {

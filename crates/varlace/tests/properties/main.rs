@@ -4,6 +4,7 @@
 mod change_sets;
 mod generate;
 mod model;
+mod plans;
 mod resolver;
 mod secrecy;
 mod text;

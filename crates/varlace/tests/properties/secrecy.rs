@@ -1,4 +1,4 @@
-//! No text of a secret is in any error, warning or `Debug` output.
+//! No text of a secret is in any error, warning, plan, view, explanation or `Debug` output.
 
 use std::fmt::Write;
 
@@ -6,9 +6,9 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use varlace::ast::Stored;
-use varlace::{Change, Engine, Environment, Place, Problem, Set, Variable};
+use varlace::{Change, Engine, Environment, Install, Place, Problem, Set, Subject, Variable};
 
-use crate::generate::{dialect, noise, start};
+use crate::generate::{dialect, noise, start, template};
 use crate::{config, engine};
 
 /// Valid as a slug, a key or a number, and in no message or name.
@@ -54,7 +54,12 @@ fn all_told(engine: &Engine, environment: &Environment) -> String {
     let found = engine.check(environment);
     let mut told = format!("{environment:?}");
     tell(&mut told, &[found.errors, found.warnings].concat());
+    write!(told, "{:?} {:?}", engine.view(environment), engine.graph(environment)).unwrap();
     for (service, _) in environment.services() {
+        write!(told, "{:?}", engine.dependents(environment, Subject::Service(service))).unwrap();
+        for key in ["A", "X", "Y"] {
+            write!(told, "{:?}", engine.explain(environment, service, key)).unwrap();
+        }
         match engine.resolve(environment, service) {
             Ok(release) => {
                 tell(&mut told, release.warnings());
@@ -79,6 +84,8 @@ proptest! {
             Ok(plan) => {
                 tell(&mut told, plan.warnings());
                 write!(told, "{plan:?} {}", all_told(&engine, plan.environment())).unwrap();
+                let removal = engine.apply(plan.environment(), [Change::remove_service("a"), Change::remove_service("b")]);
+                write!(told, "{:?}", removal.unwrap()).unwrap();
             }
             Err(refused) => tell(&mut told, &[refused.errors, refused.warnings].concat()),
         }
@@ -91,6 +98,17 @@ proptest! {
         let mut environment = start();
         environment.service_mut("a").unwrap().variables.insert("A".into(), Variable::new(Stored::from_text(secret), true));
         let told = all_told(&engine(dialect), &environment);
+        prop_assert!(!told.contains(MARKER), "{}", told);
+    }
+
+    #[test]
+    fn a_secret_answer_is_told_nowhere(dialect in dialect(), secret in secret()) {
+        let engine = engine(dialect);
+        let install = Install::new(template("Bearer ${{ inputs.I }}", true)).input("I", secret);
+        let mut told = format!("{install:?}");
+        let outcome = engine.apply(&Environment::default(), [install.into()]);
+        write!(told, "{outcome:?}").unwrap();
+        told.extend(outcome.map(|plan| all_told(&engine, plan.environment())));
         prop_assert!(!told.contains(MARKER), "{}", told);
     }
 

@@ -1,0 +1,53 @@
+//! The cost of a change set, with its check and its plan.
+
+use criterion::Criterion;
+use serde_json::json;
+use varlace::{Change, Engine, Environment, Set};
+
+use crate::compare;
+use crate::release::release_all;
+use crate::workload::{environment, project};
+
+pub(crate) fn bench(criterion: &mut Criterion) {
+    let (engine, large, empty) =
+        (&Engine::default(), &project(1_000, 100), &Environment::default());
+    for (name, set) in [
+        ("set_password", Set::new("db-0", "PASSWORD", "new")),
+        ("set_shared", Set::shared("LOG", "warn")),
+    ] {
+        compare(
+            criterion,
+            name,
+            || engine.apply(large, [set.clone().into()]).unwrap(),
+            || release_all(engine, large),
+        );
+    }
+
+    let app = |n: usize| format!("app-{}", n % 250 * 4 + 1);
+    let mut scale = |name: &str, environment: &Environment, change: &dyn Fn(usize) -> Change| {
+        let apply = |count: usize| engine.apply(environment, (0..count).map(change)).unwrap();
+        compare(criterion, name, || apply(10_000), || apply(1_000));
+    };
+    scale("many_sets", large, &|n| Change::set(app(n), format!("NEW_{n}"), "${{ db-0.URL }}"));
+    scale("many_new", empty, &|n| match (n / 100, n % 100) {
+        (service, 0) => Change::add_service(app(service)),
+        (service, 1) => Change::set(app(service), "KEY", "${{ secret() }}"),
+        (service, key) => Change::set(
+            app(service),
+            format!("V{key}"),
+            format!("${{{{ {}.KEY }}}}", app(service / 2)),
+        ),
+    });
+    scale("many_renames", large, &|n| {
+        Change::rename_key(app(n), format!("SETTING_{}", n / 250 + 1), format!("NEW_{n}"))
+    });
+
+    let ring = |size: usize| {
+        let service = |n: usize| json!({ "variables": { "NEXT": format!("${{{{ s{}.NEXT }}}}", (n + 1) % size) } });
+        environment((0..size).map(|n| (format!("s{n}"), service(n))).collect())
+    };
+    let (long, short) = (ring(10_000), ring(1_000));
+    let ask =
+        |ring: &Environment| (engine.check(ring), engine.explain(ring, "s0", "NEXT").unwrap());
+    compare(criterion, "ring", || ask(&long), || ask(&short));
+}
