@@ -20,12 +20,29 @@ const GROUPS: &[(&str, &str)] = &[
     ("many_new", "10,000 changes that build a project / 1,000"),
     ("many_renames", "10,000 `rename_key`s / 1,000"),
     ("ring", "check and explain a ring of 10,000 services / of 1,000"),
+    ("mask_10", "mask 1 MiB of log, 10 secrets / a bare `aho-corasick` search"),
+    ("mask_100", "the same, 100 secrets"),
+    ("mask_1000", "the same, 1,000 secrets"),
+    ("mask_100_short", "the same, 100 secrets and one of 4 bytes"),
+    ("mask_1000_short", "the same, 1,000 secrets and one of 4 bytes"),
+    ("mask_floor", "mask 1 MiB of log, 100 secrets / copy it"),
+    ("near_misses", "mask 6.25 MiB of secrets that lack their last byte / a tenth of it"),
+    ("repeats", "mask 6.25 MiB of `a`, with secrets of 8 and 65,536 `a` / a tenth of it"),
+    ("build_long", "build a redactor for 1 MiB in 16 secrets / a tenth of it"),
+    ("build_short", "build a redactor for 1 MiB in secrets of 24 bytes / a tenth of it"),
     ("openers", "write 64 KiB of `${{` / 8 KiB"),
     ("quotes", "write 64 KiB of quotes / 8 KiB"),
     ("bars", "write 64 KiB of filters / 8 KiB"),
     ("doubling_refused", "refuse a graph that doubles 60 times / 20 times"),
     ("doubling_empty", "release it with an empty leaf, 60 times / 20 times"),
     ("suggestions", "100 misspelt references to 100,000 variables / 100 right ones"),
+];
+
+/// The same for peak memory.
+const PEAKS: &[(&str, &str)] = &[
+    ("long_line", "mask one line of 1 GiB / of 1 MiB"),
+    ("build_long", "build a redactor for 1 MiB in 16 secrets / a tenth of it"),
+    ("build_short", "build a redactor for 1 MiB in secrets of 24 bytes / a tenth of it"),
 ];
 
 pub(crate) fn run(quick: bool) -> Result<()> {
@@ -45,7 +62,7 @@ pub(crate) fn run(quick: bool) -> Result<()> {
         "--warm-up-time 0.2 --measurement-time 1"
     };
     cargo(
-        &format!("bench --package varlace --bench engine --locked -- {samples}"),
+        &format!("bench --package varlace --bench engine --bench memory --locked -- {samples}"),
         &[("CRITERION_HOME", results.as_str())],
     )?;
 
@@ -55,6 +72,16 @@ pub(crate) fn run(quick: bool) -> Result<()> {
         let (measured, reference) = (time("measured")?, time("reference")?);
         let duration = std::time::Duration::from_secs_f64(measured / 1e9);
         println!("| {meaning} | {duration:.1?} | {:.2} |", measured / reference);
+    }
+    println!("\n| peak memory of the first / of the second | first | ratio |\n|---|--:|--:|");
+    for (name, meaning) in PEAKS {
+        let [measured, reference]: [f64; 2] =
+            serde_json::from_slice(&fs::read(results.join(format!("{name}.peaks")))?)?;
+        println!(
+            "| {meaning} | {:.2} MiB | {:.2} |",
+            measured / f64::from(1 << 20),
+            measured / reference
+        );
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use cargo_metadata::MetadataCommand;
 use crate::cargo::ROOT;
 
 const LAYERS: &[&[&str]] = &[
-    &["varlace-ast"],
+    &["varlace-ast", "varlace-redact"],
     &["varlace-grammar"],
     &["varlace-eval", "varlace-resolve"],
     &["varlace-project"],

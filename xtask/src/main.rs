@@ -26,6 +26,8 @@ enum Task {
         #[arg(long, default_value_t = 1)]
         seed: u64,
     },
+    /// Run the tests that need other programs. A missing one is a failure
+    E2e,
     /// Run the benchmarks, and print their ratios
     Bench {
         /// Take few samples: enough to see that they run
@@ -45,6 +47,7 @@ fn main() -> Result<()> {
             "test --package varlace --test properties --release --locked",
             &[("PROPTEST_CASES", &cases.to_string()), ("PROPTEST_RNG_SEED", &seed.to_string())],
         ),
+        Task::E2e => cargo("test --workspace --all-features --locked --test e2e -- --ignored", &[]),
         Task::Bench { quick } => bench::run(quick),
         Task::Lint => lint(),
         Task::Corpus { folder } => corpus::run(&folder),

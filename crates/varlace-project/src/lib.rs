@@ -20,6 +20,7 @@ mod questions;
 mod references;
 mod release;
 mod scope;
+mod secrets;
 mod survey;
 
 pub use change::{
@@ -39,4 +40,5 @@ pub use release::Release;
 pub use varlace_ast as ast;
 pub use varlace_eval as eval;
 pub use varlace_grammar as grammar;
+pub use varlace_redact as redact;
 pub use varlace_resolve as resolve;

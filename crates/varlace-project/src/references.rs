@@ -19,10 +19,18 @@ pub(crate) fn references<'a>(
     syntax: &Syntax,
     text: &'a str,
 ) -> impl Iterator<Item = (Span, Reference<'a>)> {
+    expressions(syntax, text).filter_map(|expression| match expression.term {
+        Term::Reference(reference) => Some((expression.source.span(), reference)),
+        _ => None,
+    })
+}
+
+pub(crate) fn expressions<'a>(
+    syntax: &Syntax,
+    text: &'a str,
+) -> impl Iterator<Item = Expression<'a>> {
     syntax.parse(text).filter_map(|segment| match segment {
-        Segment::Expression(Expression { source, term: Term::Reference(reference), .. }) => {
-            Some((source.span(), reference))
-        }
+        Segment::Expression(expression) => Some(expression),
         _ => None,
     })
 }
@@ -51,8 +59,7 @@ impl<'a> Referrers<'a> {
                 if !stored.has_opener() {
                     continue;
                 }
-                for segment in scope.dialect.syntax.parse(stored.text()) {
-                    let Segment::Expression(expression) = segment else { continue };
+                for expression in expressions(&scope.dialect.syntax, stored.text()) {
                     if !expression.filters.text.is_empty() {
                         bytes = bytes.saturating_add(scope.dialect.policy.limits.expanded);
                     }

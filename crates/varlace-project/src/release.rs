@@ -1,12 +1,17 @@
+use std::borrow::Cow;
+use std::fmt;
+
 use varlace_ast::Error;
+use varlace_redact::{Redactor, TooLarge};
 use varlace_resolve::Resolved;
 
-use crate::Problem;
 use crate::scope::Scope;
+use crate::{Problem, secrets};
 
 /// All the variables of one service, resolved. `Debug` prints its keys and none of its values.
-#[derive(Debug)]
 pub struct Release<'a> {
+    scope: Scope<'a>,
+    service: &'a str,
     variables: varlace_resolve::Release<'a>,
     warnings: Vec<Problem>,
 }
@@ -23,7 +28,7 @@ impl<'a> Release<'a> {
         let variables = variables.map_err(|error| placed(&error).blocking(name).worded(scope))?;
         let warnings =
             variables.warnings().iter().map(|warning| placed(warning).worded(scope)).collect();
-        Ok(Self { variables, warnings })
+        Ok(Self { scope, service: name, variables, warnings })
     }
 
     /// The variables, sorted by the bytes of their keys.
@@ -36,6 +41,17 @@ impl<'a> Release<'a> {
         self.variables.get(key)
     }
 
+    /// The secrets that it reached, also in other services: each secret variable's value, each draw
+    /// and secret answer, and each filter's output from a secret. They are in the clear.
+    pub fn expose_secrets(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        secrets::reached(self.scope, self.service, &self.variables).into_iter()
+    }
+
+    /// What masks those secrets in the service's logs.
+    pub fn redactor(&self) -> Result<Redactor, TooLarge> {
+        Redactor::new(self.expose_secrets())
+    }
+
     /// What a lenient dialect let through: at most 100 faults.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
@@ -44,5 +60,11 @@ impl<'a> Release<'a> {
     /// The bytes of all the values that it reached, which the total limit bounds.
     pub fn size(&self) -> usize {
         self.variables.size()
+    }
+}
+
+impl fmt::Debug for Release<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.variables.fmt(f)
     }
 }

@@ -86,6 +86,18 @@ impl Policy {
         faults
     }
 
+    /// What `input` is after each of the expression's filters, in turn.
+    pub fn filter_outputs(&self, expression: &Expression<'_>, input: &str) -> Vec<String> {
+        let (mut steps, mut outputs): (_, Vec<String>) = (Vec::new(), Vec::new());
+        self.read_filters(expression, true, &mut steps, |_| {});
+        for step in steps {
+            let mut output = String::new();
+            step.run(outputs.last().map_or(input, String::as_str), &mut output);
+            outputs.push(output);
+        }
+        outputs
+    }
+
     /// Adds the expression's filters to `steps`, and returns the text of its `default`.
     pub(crate) fn read_filters<'a>(
         &'a self,

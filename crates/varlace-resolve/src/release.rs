@@ -23,6 +23,12 @@ impl<'a> Release<'a> {
         self.memo.find_at_home(key).map(|id| self.memo.resolved(id))
     }
 
+    /// Every variable that the release reached, in any service, by its service and key.
+    pub fn reached(&self) -> impl Iterator<Item = ((&'a str, &'a str), Resolved<'_>)> {
+        let set = self.memo.all().filter(|&id| !matches!(self.memo[id].value, Value::Unset));
+        set.map(|id| (self.memo.name(id), self.memo.resolved(id)))
+    }
+
     /// Whether a `default` stood in for a required variable that has no value yet.
     pub fn awaits_required(&self) -> bool {
         self.memo.all().any(|id| matches!(self.memo[id].value, Value::Unset))

@@ -25,7 +25,7 @@
 //! - An [`Environment`] is plain data, which the host stores.
 //! - An [`Engine`] applies a set of [`Change`]s to it, whole or not at all, and makes a [`Release`].
 //! - A [`Dialect`] holds every rule on which platforms differ. Start from a preset and change fields.
-//! - [`grammar`], [`eval`] and [`resolve`] are crates of their own, and each is usable alone.
+//! - [`grammar`], [`eval`], [`resolve`] and [`redact`] are crates of their own, and each is usable alone.
 //!
 //! # Untrusted input
 //!

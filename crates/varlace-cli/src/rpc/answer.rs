@@ -17,7 +17,7 @@ pub(super) enum Answer {
     Report {
         #[serde(flatten)]
         report: Report,
-        warnings: [Problem; 0],
+        warnings: Vec<Problem>,
     },
     Clean {
         warnings: Vec<Problem>,
@@ -37,12 +37,13 @@ pub(super) enum Report {
     Dependents(Vec<Dependent>),
     Graph(Graph),
     View(View),
+    Text(String),
     Environment(Environment),
 }
 
 impl From<Report> for Answer {
     fn from(report: Report) -> Self {
-        Self::Report { report, warnings: [] }
+        Self::Report { report, warnings: Vec::new() }
     }
 }
 

@@ -5,7 +5,7 @@ mod request;
 
 use std::io::{self, BufRead, Read, Write};
 
-use varlace::{Dialect, Engine, Fork, Subject};
+use varlace::{Dialect, Engine, Fork, Release, Subject};
 
 use self::answer::{Answer, Report};
 use self::request::{BadRequest, Op, Request, required};
@@ -36,14 +36,19 @@ fn answer(request: Request) -> Result<Answer, BadRequest> {
     let unknown =
         || BadRequest::new(format!("dialect: expected one of {}", Dialect::PRESETS.join(", ")));
     let (engine, environment) = (Engine::new(dialect.ok_or_else(unknown)?), &request.environment);
+    let release = || {
+        let service = required(request.service.as_ref(), "service")?;
+        Ok::<_, BadRequest>(match &request.commit {
+            Some(commit) => engine.resolve_at(environment, service, commit),
+            None => engine.resolve(environment, service),
+        })
+    };
     Ok(match request.op {
-        Op::Resolve => {
-            let service = required(request.service, "service")?;
-            Answer::of(match &request.commit {
-                Some(commit) => engine.resolve_at(environment, &service, commit),
-                None => engine.resolve(environment, &service),
-            })
-        }
+        Op::Resolve => Answer::of(release()?),
+        Op::Redact => match (required(request.chunks.as_ref(), "chunks")?, release()?) {
+            (chunks, Ok(release)) => redact(&release, chunks)?,
+            (_, Err(problem)) => Answer::Refused(problem.into()),
+        },
         Op::Apply => {
             let staged: Vec<&str> = request.staged.iter().map(String::as_str).collect();
             Answer::of(engine.apply_with_staged(
@@ -76,5 +81,16 @@ fn answer(request: Request) -> Result<Answer, BadRequest> {
             let fork = if request.copy_secrets { fork.copy_secrets() } else { fork };
             Answer::of(engine.fork(environment, fork).map(Report::Environment))
         }
+    })
+}
+
+fn redact(release: &Release<'_>, chunks: &[String]) -> Result<Answer, BadRequest> {
+    let redactor = release.redactor().map_err(|error| BadRequest::new(error.to_string()))?;
+    let (mut stream, mut text) = (redactor.stream(), Vec::new());
+    chunks.iter().for_each(|chunk| stream.push(chunk.as_bytes(), &mut text));
+    stream.finish(&mut text);
+    Ok(Answer::Report {
+        report: Report::Text(String::from_utf8_lossy(&text).into()),
+        warnings: release.warnings().to_vec(),
     })
 }

@@ -14,6 +14,7 @@ pub(super) struct Request {
     #[serde(default)]
     pub(super) copy_secrets: bool,
     pub(super) commit: Option<String>,
+    pub(super) chunks: Option<Vec<String>>,
     pub(super) changes: Option<Vec<Change>>,
     #[serde(default)]
     pub(super) staged: Vec<String>,
@@ -24,6 +25,7 @@ pub(super) struct Request {
 pub(super) enum Op {
     Resolve,
     Apply,
+    Redact,
     Check,
     Explain,
     Dependents,

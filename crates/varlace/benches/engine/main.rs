@@ -1,8 +1,10 @@
 //! Each group times two things in one run. `cargo xtask bench` prints their ratios.
-#![allow(clippy::unwrap_used)]
+#![allow(clippy::unwrap_used, clippy::indexing_slicing)]
 
 mod changes;
 mod hostile;
+mod logs;
+mod masking;
 mod release;
 mod workload;
 
@@ -12,6 +14,7 @@ fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     release::bench(&mut criterion);
     changes::bench(&mut criterion);
+    masking::bench(&mut criterion);
     hostile::bench(&mut criterion);
     criterion.final_summary();
 }

@@ -5,6 +5,7 @@ mod change_sets;
 mod generate;
 mod model;
 mod plans;
+mod redactor;
 mod resolver;
 mod secrecy;
 mod text;

@@ -1,0 +1,41 @@
+//! Peak memory. It is a program of its own, since counting allocations would slow the timed ones.
+#![allow(clippy::unwrap_used, clippy::indexing_slicing, dead_code)]
+
+#[path = "engine/logs.rs"]
+mod logs;
+#[path = "engine/workload.rs"]
+mod workload;
+
+use std::path::Path;
+
+use allocation_counter::measure;
+use varlace::eval::ALPHANUMERIC;
+use varlace::redact::Redactor;
+use varlace::{Engine, Environment};
+
+use self::logs::{full_releases, log, mask, secrets};
+
+fn main() {
+    let keys = secrets(100, 24, ALPHANUMERIC);
+    let line: Vec<u8> =
+        log(&keys).into_iter().filter(|&byte| byte != b'\n').cycle().take(1 << 20).collect();
+    let redactor = Redactor::new(&keys).unwrap();
+    compare("long_line", || mask(&redactor, &line, 1024), || mask(&redactor, &line, 1));
+
+    let engine = Engine::default();
+    let build =
+        |environment: &Environment| engine.resolve(environment, "web").unwrap().redactor().unwrap();
+    for (name, [whole, tenth]) in full_releases() {
+        compare(name, || build(&whole), || build(&tenth));
+    }
+}
+
+/// Saves the most bytes that each side holds at once, beside criterion's results.
+fn compare<A, B>(name: &str, measured: impl FnOnce() -> A, reference: impl FnOnce() -> B) {
+    let peaks = [measure(|| drop(measured())).bytes_max, measure(|| drop(reference())).bytes_max];
+    println!("{name}: {peaks:?} bytes");
+    if let Some(results) = std::env::var_os("CRITERION_HOME") {
+        std::fs::write(Path::new(&results).join(format!("{name}.peaks")), format!("{peaks:?}"))
+            .unwrap();
+    }
+}
