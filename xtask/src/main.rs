@@ -3,14 +3,17 @@
 mod bench;
 mod cargo;
 mod corpus;
+mod dist;
+mod features;
 mod layers;
 
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::Result;
 use clap::Parser;
 
-use self::cargo::cargo;
+use self::cargo::{cargo, output};
 
 #[derive(Parser)]
 #[command(name = "cargo xtask", about = "The project's tasks")]
@@ -34,8 +37,10 @@ enum Task {
         #[arg(long)]
         quick: bool,
     },
-    /// Check format, clippy, rustdoc, dependencies and the crates' layers
+    /// Check format, clippy, each feature alone, rustdoc, dependencies and the crates' layers
     Lint,
+    /// Package every crate, and use the packages and the git URL from outside the checkout
+    Dist,
     /// Load, check and resolve each Railway project in a folder of JSON files
     Corpus { folder: PathBuf },
 }
@@ -47,9 +52,10 @@ fn main() -> Result<()> {
             "test --package varlace --test properties --release --locked",
             &[("PROPTEST_CASES", &cases.to_string()), ("PROPTEST_RNG_SEED", &seed.to_string())],
         ),
-        Task::E2e => cargo("test --workspace --all-features --locked --test e2e -- --ignored", &[]),
+        Task::E2e => e2e(),
         Task::Bench { quick } => bench::run(quick),
         Task::Lint => lint(),
+        Task::Dist => dist::run(),
         Task::Corpus { folder } => corpus::run(&folder),
     }
 }
@@ -58,10 +64,18 @@ fn lint() -> Result<()> {
     layers::check()?;
     cargo("fmt --all --check", &[])?;
     cargo("clippy --workspace --all-targets --all-features --locked -- --deny warnings", &[])?;
+    features::check()?;
     cargo(
         "doc --workspace --no-deps --all-features --locked",
         &[("RUSTDOCFLAGS", "--deny warnings")],
     )?;
     // Advisories are left out: they need a network, and fail on days when nothing has changed.
     cargo("deny --all-features check licenses bans sources", &[])
+}
+
+fn e2e() -> Result<()> {
+    // Debian keeps PostgreSQL's server programs off the path.
+    let servers = output(Command::new("pg_config").arg("--bindir"))?;
+    let path = format!("{}:{}", std::env::var("PATH")?, servers.trim());
+    cargo("test --workspace --all-features --locked --test e2e -- --ignored", &[("PATH", &path)])
 }

@@ -3,6 +3,7 @@ use std::fmt;
 /// A variable's full name, shown as `service.KEY`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Name {
     /// The service that sees the variable.
     pub service: String,

@@ -20,6 +20,8 @@ mod questions;
 mod references;
 mod release;
 mod scope;
+#[cfg(feature = "seal")]
+pub mod seal;
 mod secrets;
 mod survey;
 

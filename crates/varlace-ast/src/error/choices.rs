@@ -34,6 +34,15 @@ impl Choices {
             .map(|(_, name)| name)
     }
 
+    /// The end of a message about `wrong`: the nearest name, if there is one, and all of them.
+    pub fn listed(&self, wrong: Option<&str>) -> String {
+        match wrong.and_then(|wrong| self.nearest(wrong)) {
+            Some(name) => format!("; did you mean {name}? The choices are: {self}"),
+            None if self.0.is_empty() => String::new(),
+            None => format!("; choose from: {self}"),
+        }
+    }
+
     /// The end of a message about `wrong`: the nearest name, else a short list, else nothing.
     pub fn hint(&self, wrong: Option<&str>) -> String {
         match wrong.and_then(|wrong| self.nearest(wrong)) {

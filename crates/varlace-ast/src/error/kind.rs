@@ -40,7 +40,7 @@ pub enum ErrorKind {
     },
 
     /// A call of a function that the dialect lacks.
-    #[error("there is no function {name}(){}", .choices.hint(.name.shown()))]
+    #[error("there is no function {name}(){}", .choices.listed(.name.shown()))]
     UnknownFunction {
         /// The name that was called.
         name: Excerpt,
@@ -49,7 +49,7 @@ pub enum ErrorKind {
     },
 
     /// A filter that the dialect lacks.
-    #[error("there is no filter {name}{}", .choices.hint(.name.shown()))]
+    #[error("there is no filter {name}{}", .choices.listed(.name.shown()))]
     UnknownFilter {
         /// The name that was used.
         name: Excerpt,

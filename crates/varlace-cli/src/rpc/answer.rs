@@ -6,6 +6,7 @@ use varlace::{Dependent, Environment, Explanation, Graph, Plan, Problem, Problem
 use super::request::BadRequest;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged)]
 pub(super) enum Answer {
     Release {
@@ -31,6 +32,7 @@ pub(super) enum Answer {
 
 /// An answer of one field.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Report {
     Explanation(Explanation),

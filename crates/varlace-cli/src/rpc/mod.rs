@@ -2,6 +2,8 @@
 
 mod answer;
 mod request;
+#[cfg(test)]
+mod schema;
 
 use std::io::{self, BufRead, Read, Write};
 

@@ -2,25 +2,37 @@ use serde::{Deserialize, Serialize};
 use varlace::{Change, Environment};
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object with `op` and `environment`")]
 pub(super) struct Request {
     pub(super) op: Op,
+    /// `standard`, which is the default, `nebula`, `shed` or `railway`.
     pub(super) dialect: Option<String>,
     pub(super) environment: Environment,
+    /// Needed by `resolve`, `redact` and `explain`. Optional for `dependents`.
     pub(super) service: Option<String>,
+    /// Needed by `explain`. Optional for `dependents`.
     pub(super) key: Option<String>,
-    pub(super) name: Option<String>,
-    pub(super) host: Option<String>,
-    #[serde(default)]
-    pub(super) copy_secrets: bool,
+    /// For `resolve` and `redact`: the git commit of the release.
     pub(super) commit: Option<String>,
+    /// Needed by `redact`: a whole log, in pieces.
     pub(super) chunks: Option<Vec<String>>,
+    /// Needed by `apply`.
     pub(super) changes: Option<Vec<Change>>,
+    /// For `apply`: the services that other change sets would create.
     #[serde(default)]
     pub(super) staged: Vec<String>,
+    /// Needed by `fork`: the new environment's name.
+    pub(super) name: Option<String>,
+    /// For `fork`: its pattern of host names.
+    pub(super) host: Option<String>,
+    /// For `fork`: whether secrets that were typed in are copied.
+    #[serde(default)]
+    pub(super) copy_secrets: bool,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Op {
     Resolve,
@@ -35,6 +47,7 @@ pub(super) enum Op {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(super) struct BadRequest {
     code: &'static str,
     message: String,

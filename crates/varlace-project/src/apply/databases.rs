@@ -5,7 +5,7 @@ use varlace_eval::ALPHANUMERIC;
 
 use super::Draft;
 use super::variables::PENDING_ADDRESS;
-use crate::dialect::{Database, Piece};
+use crate::dialect::{Address, Database, Piece};
 use crate::environment::Owner;
 use crate::{Problem, Variable};
 
@@ -29,8 +29,8 @@ impl Draft<'_> {
     }
 
     fn spell(&mut self, piece: &Piece, service: &str, spelt: &str) -> Part {
-        let (syntax, spelling) = (&self.dialect.syntax, &self.dialect.spelling);
-        let reference = |key: &str, filter: Option<&String>| {
+        let (dialect, syntax) = (self.dialect, &self.dialect.syntax);
+        let reference = |key: &str, filter: Option<&str>| {
             let prefix = if syntax.own_keys && !key.contains('.') {
                 String::new()
             } else {
@@ -45,12 +45,11 @@ impl Draft<'_> {
         let address = |written: String, origin: Origin| {
             produced(written, origin, PENDING_ADDRESS.into(), false)
         };
-        match (piece, &spelling.host_key, &spelling.port_key) {
+        match (piece, dialect.address_key(Address::Host), dialect.address_key(Address::Port)) {
             (Piece::Text(text), ..) => Part::Written(text.clone()),
-            (Piece::Variable(key), ..)
-            | (Piece::Host, Some(key), _)
-            | (Piece::Port, _, Some(key)) => reference(key, None),
-            (Piece::UrlPart(key), ..) => reference(key, spelling.url_filter.as_ref()),
+            (Piece::Variable(key), ..) => reference(key, None),
+            (Piece::Host, Some(key), _) | (Piece::Port, _, Some(key)) => reference(key, None),
+            (Piece::UrlPart(key), ..) => reference(key, dialect.url_filter()),
             (Piece::Host, None, _) => {
                 address(format!("${{{{ host({service}) }}}}"), Origin::Host(service.into()))
             }

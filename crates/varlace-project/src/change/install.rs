@@ -7,6 +7,7 @@ use crate::Service;
 
 /// Services to install together, and the questions to ask first. It may name only its own services.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Template {
@@ -18,6 +19,7 @@ pub struct Template {
 
 /// One question of a template.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Input {
@@ -31,6 +33,7 @@ pub struct Input {
 
 /// A template, with the answers and names to install it with.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Install {
     pub(crate) template: Template,

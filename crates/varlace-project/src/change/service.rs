@@ -5,6 +5,7 @@ use crate::Kind;
 
 /// A new service.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct AddService {
     pub(crate) service: String,
@@ -64,6 +65,7 @@ impl From<AddService> for Change {
 
 /// New settings of a service. What is not given stays; in JSON, `null` clears a setting.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct UpdateService {
     pub(crate) service: Option<String>,

@@ -6,6 +6,7 @@ use super::Change;
 
 /// A value as somebody typed it. `Debug` prints none of its text.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct Written(String);
 
@@ -36,6 +37,7 @@ impl fmt::Debug for Written {
 
 /// Where a value was written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Place {
     /// In a console or through an API. Every call draws afresh.
@@ -49,6 +51,7 @@ pub enum Place {
 
 /// A write of one variable.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Set {
     pub(crate) service: Option<String>,

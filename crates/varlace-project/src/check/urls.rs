@@ -22,7 +22,7 @@ pub(super) fn raw_references<'a>(
             let (service, key) = target(reference, service);
             let error = ChangeError::RawInUrl {
                 target: Name::new(service, key),
-                filter: dialect.spelling.url_filter.clone(),
+                filter: dialect.url_filter(),
             };
             warnings.push(Problem::new(error).at(Some(expression.source.span())));
         }

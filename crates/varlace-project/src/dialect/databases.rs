@@ -38,16 +38,29 @@ pub enum Piece {
     Port,
 }
 
-/// The forms in which a dialect writes a database's variables.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Spelling {
-    /// The injected variable to reference for the host name. Without one, the name is stored.
-    pub host_key: Option<String>,
-    /// The injected variable to reference for the port. Without one, the number is stored.
-    pub port_key: Option<String>,
-    /// The filter that percent-encodes.
-    pub url_filter: Option<String>,
+impl Piece {
+    /// Text without an expression.
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::Text(text.into())
+    }
+
+    /// A reference to the variable `key`, percent-encoded where the dialect can.
+    pub fn url_part(key: impl Into<String>) -> Self {
+        Self::UrlPart(key.into())
+    }
+
+    /// `scheme://user:password@host:port/name`, with the variables that hold the password and the name.
+    pub fn url(scheme: &str, user: Self, password_key: &str, name_key: Option<&str>) -> Vec<Self> {
+        let mut url = vec![
+            Self::text(format!("{scheme}://")),
+            user,
+            Self::text(":"),
+            Self::url_part(password_key),
+        ];
+        url.extend([Self::text("@"), Self::Host, Self::text(":"), Self::Port]);
+        url.extend(name_key.into_iter().flat_map(|key| [Self::text("/"), Self::url_part(key)]));
+        url
+    }
 }
 
 impl Database {
@@ -80,17 +93,7 @@ impl Database {
 
     /// `postgres`, `mysql`, `mongo` and `redis`.
     pub fn presets() -> BTreeMap<String, Self> {
-        let text = |text: &str| Piece::Text(text.to_owned());
-        let part = |key: &str| Piece::UrlPart(key.to_owned());
-        let url = |scheme: &str, user: Piece, password: &str, name: Option<&str>| {
-            let login = [text(scheme), text("://"), user, text(":"), part(password)];
-            let address = [text("@"), Piece::Host, text(":"), Piece::Port];
-            login
-                .into_iter()
-                .chain(address)
-                .chain(name.map(|key| [text("/"), part(key)]).into_iter().flatten())
-        };
-
+        let (text, part, url) = (Piece::text, Piece::url_part, Piece::url);
         let postgres = Self::new("postgres:18-alpine", 5432, "/var/lib/postgresql")
             .first_start_variable("POSTGRES_USER", text("postgres"))
             .first_start_variable("POSTGRES_PASSWORD", Piece::Password)

@@ -25,7 +25,16 @@ type Give = dyn for<'a> Fn(Facts<'a>) -> Option<Cow<'a, str>> + Send + Sync;
 
 /// A variable that the platform gives to services. Its value is text, never an expression.
 #[derive(Clone)]
-pub struct Injected(Arc<Give>);
+pub struct Injected {
+    give: Arc<Give>,
+    pub(super) address: Option<Address>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Address {
+    Host,
+    Port,
+}
 
 impl Injected {
     /// A variable whose value `give` makes, or that is absent where it gives `None`.
@@ -35,7 +44,22 @@ impl Injected {
     pub fn new(
         give: impl for<'a> Fn(Facts<'a>) -> Option<Cow<'a, str>> + Send + Sync + 'static,
     ) -> Self {
-        Self(Arc::new(give))
+        Self { give: Arc::new(give), address: None }
+    }
+
+    /// The service's host name. A new database's URL references it.
+    pub fn host_name() -> Self {
+        let host =
+            Self::new(|it| Some(it.dialect.hosts.of(it.environment, it.name, it.service).into()));
+        Self { address: Some(Address::Host), ..host }
+    }
+
+    /// The port that others reach the service on. A new database's URL references it.
+    pub fn private_port() -> Self {
+        Self {
+            address: Some(Address::Port),
+            ..Self::new(|it| Some(it.dialect.port(it.service)?.to_string().into()))
+        }
     }
 
     /// `PORT`, and the variables of `standard` with `prefix` in place of `VARLACE_`.
@@ -44,13 +68,8 @@ impl Injected {
             ("PROJECT_NAME", Self::new(|it| Some(it.environment.project.as_str().into()))),
             ("ENVIRONMENT_NAME", Self::new(|it| Some(it.environment.name.as_str().into()))),
             ("SERVICE_NAME", Self::new(|it| Some(it.name.into()))),
-            (
-                "PRIVATE_DOMAIN",
-                Self::new(|it| {
-                    Some(it.dialect.hosts.of(it.environment, it.name, it.service).into())
-                }),
-            ),
-            ("PRIVATE_PORT", Self::new(|it| Some(it.dialect.port(it.service)?.to_string().into()))),
+            ("PRIVATE_DOMAIN", Self::host_name()),
+            ("PRIVATE_PORT", Self::private_port()),
             ("PUBLIC_DOMAIN", Self::new(|it| it.service.domains.first().map(Cow::from))),
             ("GIT_BRANCH", Self::new(|it| it.service.branch.as_ref().map(Cow::from))),
             ("GIT_COMMIT_SHA", Self::new(|it| it.commit.map(Cow::from))),
@@ -66,7 +85,7 @@ impl Injected {
 
     #[inline]
     pub(crate) fn value<'a>(&self, facts: Facts<'a>) -> Option<Cow<'a, str>> {
-        if facts.service.kind == Kind::Group { None } else { (self.0)(facts) }
+        if facts.service.kind == Kind::Group { None } else { (self.give)(facts) }
     }
 }
 

@@ -10,12 +10,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-pub use databases::{Database, Piece, Spelling};
+pub use databases::{Database, Piece};
 pub use hosts::HostNames;
+pub(crate) use injected::Address;
 pub use injected::{Facts, Injected};
-use varlace_eval::{Evaluator, Rules};
+use varlace_eval::{Evaluator, Function, Rules};
 use varlace_grammar::{CharClass, NameRule, Syntax};
-use varlace_resolve::Policy;
+use varlace_resolve::{Filter, Policy};
 
 use crate::{Kind, Problem, Service, Variable};
 
@@ -41,8 +42,6 @@ pub struct Dialect {
     pub injected: BTreeMap<String, Injected>,
     /// The database kinds, by name.
     pub databases: BTreeMap<String, Database>,
-    /// The forms in which a database's variables are written.
-    pub spelling: Spelling,
     /// Messages that replace varlace's own.
     pub wording: Wording,
 }
@@ -115,11 +114,6 @@ impl Dialect {
             hosts: HostNames::new("svc-{slug}"),
             injected: Injected::all("VARLACE_"),
             databases: Database::presets(),
-            spelling: Spelling {
-                host_key: Some("VARLACE_PRIVATE_DOMAIN".into()),
-                port_key: Some("VARLACE_PRIVATE_PORT".into()),
-                url_filter: Some("urlencode".into()),
-            },
             wording: Wording::default(),
         }
     }
@@ -133,7 +127,6 @@ impl Dialect {
             key: Syntax::nebula().key,
             write_checks: WriteChecks::Targets,
             injected: BTreeMap::new(),
-            spelling: Spelling::default(),
             wording: Wording::new(nebula::message),
             ..Self::standard()
         }
@@ -156,10 +149,6 @@ impl Dialect {
             write_checks: WriteChecks::Values,
             hosts: HostNames::new("{slug}"),
             injected,
-            spelling: Spelling {
-                host_key: Some("SHED_PRIVATE_DOMAIN".into()),
-                ..Spelling::default()
-            },
             wording: Wording::new(shed::message),
             ..Self::standard()
         }
@@ -177,12 +166,36 @@ impl Dialect {
             write_checks: WriteChecks::Values,
             hosts: HostNames { slugifies: true, ..HostNames::new("{slug}.railway.internal") },
             injected,
-            spelling: Spelling {
-                host_key: Some("RAILWAY_PRIVATE_DOMAIN".into()),
-                ..Spelling::default()
-            },
             ..Self::standard()
         }
+    }
+
+    /// Adds a function, which runs when a value is written. The syntax must have calls.
+    #[must_use]
+    pub fn with_function(mut self, name: impl Into<String>, function: Function) -> Self {
+        self.rules.functions.insert(name.into(), function);
+        self
+    }
+
+    /// Adds a filter, which runs at every release. The syntax must allow filters.
+    #[must_use]
+    pub fn with_filter(mut self, name: impl Into<String>, filter: Filter) -> Self {
+        self.policy.filters.insert(name.into(), filter);
+        self
+    }
+
+    /// Adds an injected variable.
+    #[must_use]
+    pub fn with_injected(mut self, key: impl Into<String>, injected: Injected) -> Self {
+        self.injected.insert(key.into(), injected);
+        self
+    }
+
+    /// Adds a database kind.
+    #[must_use]
+    pub fn with_database(mut self, kind: impl Into<String>, database: Database) -> Self {
+        self.databases.insert(kind.into(), database);
+        self
     }
 
     /// The port that others reach `service` on: its own, else its database kind's.
@@ -199,6 +212,20 @@ impl Dialect {
     /// Whether the text of `variable` must be hidden in this dialect.
     pub fn is_secret(&self, variable: &Variable) -> bool {
         variable.is_secret() || self.policy.all_secret
+    }
+
+    /// The injected variable that a database's URL references for this part of its address.
+    pub(crate) fn address_key(&self, address: Address) -> Option<&str> {
+        self.injected
+            .iter()
+            .find(|(_, it)| it.address == Some(address))
+            .map(|(key, _)| key.as_str())
+    }
+
+    /// The filter that percent-encodes, if the dialect has it.
+    pub(crate) fn url_filter(&self) -> Option<&'static str> {
+        Some("urlencode")
+            .filter(|&name| self.syntax.max_filters > 0 && self.policy.filters.contains_key(name))
     }
 
     pub(crate) fn evaluator(&self) -> Evaluator<'_> {

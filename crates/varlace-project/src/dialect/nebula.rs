@@ -39,11 +39,14 @@ fn refusal(kind: &ErrorKind, problem: &Problem) -> Option<String> {
              and a key is UPPER_SNAKE_CASE, as in ${{{{ db.DATABASE_URL }}}}.",
             braced(text.as_str())
         ),
-        ErrorKind::UnknownFunction { name, .. } => format!(
-            "{}() is not a supported function. Use ${{{{ secret(N) }}}} for a random secret (N from \
+        // The fixed message would hide a function that a host has added.
+        ErrorKind::UnknownFunction { name, choices } if choices.names() == ["host", "secret"] => {
+            format!(
+                "{}() is not a supported function. Use ${{{{ secret(N) }}}} for a random secret (N from \
              16 to 128), or ${{{{ host(service) }}}} for a service's in-cluster host name.",
-            name.as_str()
-        ),
+                name.as_str()
+            )
+        }
         ErrorKind::BadArguments { name, arguments, .. } if name == "secret" => format!(
             "${{{{ secret({}) }}}} must look like ${{{{ secret() }}}} or ${{{{ secret(N) }}}}, N a \
              whole number from 16 to 128.",

@@ -22,6 +22,7 @@ pub type Variables = BTreeMap<String, Variable>;
 /// Serialised, it holds its secrets in the clear. A clone shares the services that neither side
 /// changes, so it is cheap.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Environment {
     /// The project's name.

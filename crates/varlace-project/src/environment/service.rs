@@ -6,6 +6,7 @@ use super::Variables;
 
 /// One service of an environment.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Service {
@@ -32,6 +33,7 @@ pub struct Service {
 
 /// What a service is. As text it is `app`, `group`, or the name of a database kind.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(from = "String", into = "String")]
 pub enum Kind {
     /// A program of the project. It alone inherits the shared tier.

@@ -7,6 +7,7 @@ use super::{Environment, Kind, Service, Variable, Variables};
 
 /// Where a service gets a variable from. A later tier wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Tier {
     /// The platform.

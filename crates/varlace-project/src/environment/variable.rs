@@ -74,6 +74,7 @@ impl From<&str> for Variable {
 
 /// A variable as an object of JSON.
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct Object<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -86,6 +87,22 @@ struct Object<'a> {
     required: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     parts: Option<Vec<Part>>,
+}
+
+#[cfg(feature = "schema")]
+impl schemars::JsonSchema for Variable {
+    fn schema_name() -> Cow<'static, str> {
+        "Variable".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        let object = Object::json_schema(generator);
+        if generator.contract().is_serialize() {
+            object
+        } else {
+            schemars::json_schema!({ "anyOf": [{ "type": "string" }, object] })
+        }
+    }
 }
 
 impl Serialize for Variable {

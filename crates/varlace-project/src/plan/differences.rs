@@ -11,6 +11,7 @@ use crate::{Tier, Variable};
 
 /// One stored variable that a change set adds, changes or removes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Difference {
     /// What happens to it.

@@ -13,6 +13,7 @@ use crate::scope::Scope;
 
 /// One key whose resolved value a change set alters, for one service.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Effect {
     /// What happens to it.

@@ -21,6 +21,7 @@ use crate::{ChangeError, Environment, Problem};
 ///
 /// Apart from the environment, it holds no text of a secret.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Plan {
     environment: Environment,
     differences: Vec<Difference>,
@@ -31,6 +32,7 @@ pub struct Plan {
 
 /// What happens to a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
     /// It was not there before.

@@ -45,7 +45,7 @@ pub enum ChangeError {
     },
 
     /// A kind that is neither `app`, `group` nor a database kind.
-    #[error("there is no kind of service named {kind}{}", .choices.hint(.kind.shown()))]
+    #[error("there is no kind of service named {kind}{}", .choices.listed(.kind.shown()))]
     UnknownKind {
         /// The kind that was asked for.
         kind: Excerpt,
@@ -154,12 +154,12 @@ pub enum ChangeError {
 
     /// A warning: a reference that puts reserved characters into a URL's user or password.
     #[error("{target} puts reserved characters into a URL's user or password; {}",
-            .filter.as_ref().map_or("percent-encode them".into(), |name| format!("add `| {name}` to the reference")))]
+            .filter.map_or("percent-encode them".into(), |name| format!("add `| {name}` to the reference")))]
     RawInUrl {
         /// The reference.
         target: Name,
         /// The filter that encodes them, if the dialect has one.
-        filter: Option<String>,
+        filter: Option<&'static str>,
     },
 
     /// Nothing can be drawn.

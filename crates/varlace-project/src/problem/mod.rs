@@ -8,17 +8,20 @@ use std::fmt;
 pub use cause::{Cause, ChangeError};
 use itertools::Itertools;
 pub(crate) use list::List;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use varlace_ast::{Chain, Choices, Error, ErrorKind, Excerpt, Name, Span, Target};
 
 use crate::environment::Owner;
 use crate::{Dialect, Environment, Tier};
 
 /// One error or warning. It holds no text of a secret. `Display` is its message.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(transparent)]
 pub struct Problem(Box<Fields>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Problem"))]
 struct Fields {
     code: &'static str,
     message: String,
@@ -245,12 +248,6 @@ impl fmt::Display for Problem {
 
 impl std::error::Error for Problem {}
 
-impl Serialize for Problem {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(serializer)
-    }
-}
-
 impl From<Problem> for Problems {
     fn from(error: Problem) -> Self {
         Self { errors: vec![error], warnings: Vec::new() }
@@ -259,6 +256,7 @@ impl From<Problem> for Problems {
 
 /// Why a change set was refused, or what a check found. `Display` is the errors, one a line.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, thiserror::Error)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[error("{}", .errors.iter().join("\n"))]
 #[non_exhaustive]
 pub struct Problems {

@@ -21,6 +21,7 @@ pub enum Subject<'a> {
 
 /// A variable that uses the subject.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Dependent {
     /// Its name.
@@ -33,6 +34,7 @@ pub struct Dependent {
 
 /// How a dependent uses its subject.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "by", content = "through", rename_all = "snake_case")]
 pub enum Use {
     /// It is the shared variable, as an app sees it.

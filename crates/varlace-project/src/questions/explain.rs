@@ -15,6 +15,7 @@ const COMMIT: &str = "<commit>";
 
 /// Where a variable's value comes from. It is never larger than the graph.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Explanation {
     /// The masked value, if it resolves.
@@ -27,6 +28,7 @@ pub struct Explanation {
 
 /// One variable of an [`Explanation`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Explained {
     /// Its name.
@@ -45,6 +47,7 @@ pub struct Explained {
 
 /// A variable that one of a higher tier hides.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Shadowed {
     /// Its tier.

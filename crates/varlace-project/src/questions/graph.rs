@@ -8,6 +8,7 @@ use crate::scope::Scope;
 
 /// The services, and which reference which. `host()` makes no edge.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Graph {
     /// Each service's kind, by name.
@@ -18,6 +19,7 @@ pub struct Graph {
 
 /// One service references another.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Edge {
     /// The service that holds the reference.
     pub from: String,

@@ -8,6 +8,7 @@ use crate::{Dialect, Kind, Variable, Variables};
 
 /// An environment for a console. It cannot be stored in place of one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct View {
     /// The project's name.
@@ -24,6 +25,7 @@ pub struct View {
 
 /// A service for a console.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ServiceView {
     /// What it is.
@@ -44,6 +46,7 @@ pub struct ServiceView {
 
 /// A variable for a console.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct VariableView {
     /// The value as it was written, such as `${{ secret(32) }}`, with `***` for text that is marked

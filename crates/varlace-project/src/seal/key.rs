@@ -1,0 +1,75 @@
+use std::fmt;
+use std::str::FromStr;
+
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
+use chacha20poly1305::{KeyInit, XChaCha20Poly1305};
+use sha2::{Digest, Sha256};
+use varlace_eval::Draws;
+use zeroize::Zeroizing;
+
+use super::SealError;
+
+const PREFIX: &str = "varlace-key-";
+
+/// A key of 256 bits. `Debug` prints only its id.
+#[derive(Clone)]
+pub struct Key {
+    bytes: Zeroizing<[u8; 32]>,
+    id: String,
+}
+
+impl Key {
+    /// A new random key.
+    pub fn generate() -> Result<Self, SealError> {
+        Ok(Self::from_bytes(Draws::from_os()?.bytes()))
+    }
+
+    /// The key of these bytes, such as a data key from a key management service.
+    pub fn from_bytes(bytes: [u8; 32]) -> Self {
+        // The id is made from the key, so a mistyped key is a wrong key, and not a sign of tampering.
+        let digest = Sha256::new_with_prefix("varlace key id").chain_update(bytes).finalize();
+        Self {
+            bytes: bytes.into(),
+            id: digest.iter().take(8).map(|byte| format!("{byte:02x}")).collect(),
+        }
+    }
+
+    /// 16 hex digits that name the key in sealed text. They are no secret.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The key as text, which `parse` reads back.
+    pub fn expose(&self) -> Zeroizing<String> {
+        let mut text = Zeroizing::new(String::with_capacity(64) + PREFIX);
+        BASE64.encode_string(&self.bytes, &mut text);
+        text
+    }
+
+    pub(super) fn cipher(&self) -> XChaCha20Poly1305 {
+        XChaCha20Poly1305::new((&*self.bytes).into())
+    }
+}
+
+impl FromStr for Key {
+    type Err = SealError;
+
+    fn from_str(text: &str) -> Result<Self, SealError> {
+        let bytes = text
+            .trim()
+            .strip_prefix(PREFIX)
+            .and_then(|text| BASE64.decode(text).ok())
+            .map(Zeroizing::new);
+        bytes
+            .and_then(|bytes| bytes.as_slice().try_into().ok())
+            .map(Self::from_bytes)
+            .ok_or(SealError::MalformedKey)
+    }
+}
+
+impl fmt::Debug for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Key").field(&self.id).finish()
+    }
+}

@@ -1,0 +1,100 @@
+//! Proves the two ways to get varlace, from outside the checkout: its packages, and its git URL.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+use crate::cargo::{ROOT, output};
+
+const MAIN_JOB: &str = "postgresql://postgres:***@svc-db:5432/app";
+
+pub(crate) fn run() -> Result<()> {
+    // Always a new folder: in a used one, cargo verifies each package against stale siblings.
+    let scratch = TempDir::new()?;
+    let (scratch, root) = (scratch.path(), fs::canonicalize(ROOT)?);
+    fs::copy(root.join("rust-toolchain.toml"), scratch.join("rust-toolchain.toml"))?;
+    let cargo = |folder: &Path| {
+        let mut command = Command::new(env!("CARGO"));
+        command
+            .current_dir(folder)
+            .env("CARGO_TARGET_DIR", scratch.join("target"))
+            .env("CARGO_PROFILE_DEV_DEBUG", "false");
+        command
+    };
+    output(cargo(&root).args([
+        "package",
+        "--workspace",
+        "--exclude=xtask",
+        "--all-features",
+        "--allow-dirty",
+        "--locked",
+    ]))?;
+
+    // The packages are not in a registry, so cargo is told where they lie unpacked.
+    let version = env!("CARGO_PKG_VERSION");
+    let mut patches = String::from("[patch.crates-io]\n");
+    for entry in fs::read_dir(root.join("crates"))? {
+        let name = entry?.file_name().display().to_string();
+        output(
+            Command::new("tar")
+                .current_dir(scratch)
+                .args(["-xzf", &format!("target/package/{name}-{version}.crate")]),
+        )?;
+        if name != "varlace-cli" {
+            patches +=
+                &format!("{name} = {{ path = {:?} }}\n", scratch.join(format!("{name}-{version}")));
+        }
+    }
+    let (program, url) =
+        (format!("../varlace-cli-{version}"), format!("file://{}", root.display()));
+    let ways = [
+        ("packages", patches.as_str(), format!("version = {version:?}"), vec!["--path", &program]),
+        ("git", "", format!("git = {url:?}"), vec!["--locked", "--git", &url, "varlace-cli"]),
+    ];
+
+    for (way, patches, source, install) in ways {
+        let consumer = scratch.join(way);
+        fs::create_dir_all(consumer.join("src"))?;
+        let manifest = format!(
+            "[package]\nname = \"consumer\"\nedition = \"2024\"\n[dependencies]\nvarlace = {{ {source}, features = [\"seal\"] }}\n"
+        );
+        fs::write(consumer.join("Cargo.toml"), manifest)?;
+        fs::write(consumer.join("patches.toml"), patches)?;
+        fs::copy(root.join("crates/varlace/examples/release.rs"), consumer.join("src/main.rs"))?;
+        let config = format!("--config={}", consumer.join("patches.toml").display());
+
+        let printed = output(cargo(&consumer).args([&config, "run", "--quiet"]))?;
+        ensure!(printed.contains(MAIN_JOB), "the consumer from {way} printed {printed}");
+        output(
+            cargo(&consumer)
+                .args([&config, "install", "--quiet", "--debug", "--root=."])
+                .args(install),
+        )?;
+        let printed = main_job(&consumer).with_context(|| format!("in the program from {way}"))?;
+        ensure!(printed.contains(MAIN_JOB), "the program from {way} printed {printed}");
+        println!("from {way}: the library and the program work");
+    }
+    Ok(())
+}
+
+/// Adds a Postgres through the installed program, and resolves it.
+fn main_job(folder: &Path) -> Result<String> {
+    let ask = |request: serde_json::Value| {
+        fs::write(folder.join("request"), request.to_string())?;
+        output(
+            Command::new(folder.join("bin/varlace"))
+                .arg("rpc")
+                .stdin(fs::File::open(folder.join("request"))?),
+        )
+    };
+    let add = serde_json::json!({ "do": "add_service", "service": "db", "kind": "postgres" });
+    let plan: serde_json::Value = serde_json::from_str(&ask(
+        serde_json::json!({ "op": "apply", "environment": {}, "changes": [add] }),
+    )?)?;
+    ask(
+        serde_json::json!({ "op": "resolve", "service": "db", "environment": plan.get("environment") }),
+    )
+}
