@@ -11,6 +11,7 @@ const LAYERS: &[&[&str]] = &[
     &["varlace-eval", "varlace-resolve"],
     &["varlace-project"],
     &["varlace"],
+    &["varlace-local"],
     &["varlace-cli", "xtask"],
 ];
 

@@ -1,30 +1,17 @@
-//! The `varlace` program.
+//! The `varlace` program. A command parses its arguments, calls the libraries, and prints.
 
+mod arguments;
+mod commands;
+mod failure;
+mod print;
 mod rpc;
 
-use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
-
-/// The variable engine of a deployment platform.
-#[derive(Parser)]
-#[command(name = "varlace", version)]
-enum Command {
-    /// Answer JSON requests: one a line on standard input, one answer a line on standard output
-    Rpc,
-}
+use self::arguments::Arguments;
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
-        Command::Rpc => rpc::serve(io::stdin().lock(), BufWriter::new(io::stdout().lock())),
-    };
-    match outcome {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            // If standard error is closed too, the exit status is all that is left to say it with.
-            let _ = writeln!(io::stderr(), "error: {error}");
-            ExitCode::FAILURE
-        }
-        _ => ExitCode::SUCCESS,
-    }
+    let arguments = Arguments::read();
+    commands::run(&arguments.global, arguments.command)
+        .unwrap_or_else(|failure| failure.report(arguments.global.json))
 }

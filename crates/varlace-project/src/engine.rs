@@ -54,6 +54,11 @@ impl Engine {
         apply::apply(scope, self.draws(scope)?, changes, staged)
     }
 
+    /// Checks and plans the step from one state of an environment to another, however it was made.
+    pub fn compare(&self, before: &Environment, after: &Environment) -> Result<Plan, Problems> {
+        apply::compare(self.scope(before), after)
+    }
+
     /// Resolves the variables of `service`, for a release with no commit.
     pub fn resolve<'a>(
         &'a self,

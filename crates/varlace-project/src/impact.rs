@@ -21,7 +21,7 @@ impl<'a> Impact<'a> {
     pub(crate) fn between(before: Scope<'a>, after: Scope<'a>, referrers: &Referrers<'a>) -> Self {
         let (old, new) = (before.environment, after.environment);
         let mut names: BTreeSet<&str> = old.touched(new).collect();
-        if old.host != new.host {
+        if (&old.project, &old.name, &old.host) != (&new.project, &new.name, &new.host) {
             names.extend(after.services());
         }
         let (mut seeds, mut dangling, mut added) = (Vec::new(), BTreeSet::new(), Vec::new());

@@ -41,6 +41,11 @@ impl<'a> Release<'a> {
         self.variables.get(key)
     }
 
+    /// The service and key of every variable that it reached, in any service.
+    pub fn reached(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.variables.reached().map(|(name, _)| name)
+    }
+
     /// The secrets that it reached, also in other services: each secret variable's value, each draw
     /// and secret answer, and each filter's output from a secret. They are in the clear.
     pub fn expose_secrets(&self) -> impl Iterator<Item = Cow<'_, str>> {

@@ -73,12 +73,27 @@ pub(crate) fn apply<'a>(
     }
     let first_of_end_state = draft.errors.len();
     draft.settle_addresses();
+    let after =
+        Scope::new(before.dialect, &draft.environment).changed_from(before.environment, staged);
+    conclude(before, after, &draft.log, (draft.errors, first_of_end_state), draft.warnings)
+}
 
-    let Draft { environment, log, mut errors, mut warnings, .. } = draft;
-    let after = Scope::new(before.dialect, &environment).changed_from(before.environment, staged);
+pub(crate) fn compare(before: Scope<'_>, after: &Environment) -> Result<Plan, Problems> {
+    let after = Scope::new(before.dialect, after).changed_from(before.environment, &[]);
+    conclude(before, after, &Log::default(), (List::default(), 0), List::default())
+}
+
+/// Checks the end state, and makes the plan if nothing was refused.
+fn conclude<'a>(
+    before: Scope<'a>,
+    after: Scope<'a>,
+    log: &'a Log,
+    (mut errors, first_of_end_state): (List, usize),
+    mut warnings: List,
+) -> Result<Plan, Problems> {
     let referrers = Referrers::of(after);
     let impact = Impact::between(before, after, &referrers);
-    Verifier { before, after, log: &log, errors: &mut errors, warnings: &mut warnings }
+    Verifier { before, after, log, errors: &mut errors, warnings: &mut warnings }
         .verify(&referrers, &impact);
     errors.sort_from(first_of_end_state);
 

@@ -1,0 +1,235 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use varlace_local::{Address, DEFAULT_ENVIRONMENT};
+
+use crate::failure::{Failure, Outcome};
+
+/// Variables, references and secrets for the services of a project.
+#[derive(Parser)]
+#[command(name = "varlace", version)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    pub(crate) global: Global,
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+pub(crate) struct Global {
+    /// Look for varlace.toml from this folder
+    #[arg(
+        short = 'C',
+        value_name = "DIR",
+        default_value = ".",
+        global = true,
+        hide_default_value = true
+    )]
+    pub(crate) folder: PathBuf,
+    /// The environment
+    #[arg(short, long, env = "VARLACE_ENV", default_value = DEFAULT_ENVIRONMENT, global = true)]
+    pub(crate) environment: String,
+    /// The commit of a release [default: git's HEAD]
+    #[arg(long, value_name = "SHA", global = true)]
+    pub(crate) commit: Option<String>,
+    /// Print a report as JSON
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Write a small working config
+    Init,
+    /// Find every problem of the config and the state, in every environment
+    Check,
+    /// Draw what the config asks for and the state lacks
+    Apply {
+        /// Delete the values that the config no longer uses
+        #[arg(long)]
+        prune: bool,
+        /// Copy another environment's plain `set` values
+        #[arg(long, value_name = "ENV")]
+        from: Option<String>,
+        /// Copy its secret ones too
+        #[arg(long, requires = "from")]
+        copy_secrets: bool,
+    },
+    /// Show what changed since a git revision, and who must redeploy
+    Plan {
+        /// The revision
+        #[arg(long, value_name = "REV", default_value = "HEAD")]
+        since: String,
+    },
+    /// Give a variable a value, over the config's. It is secret unless short or made of references
+    #[command(override_usage = "varlace set [OPTIONS] <SERVICE|--shared> <KEY> [VALUE]")]
+    Set {
+        #[command(flatten)]
+        variable: Variable,
+        /// Store VALUE as text, whatever it holds. Without VALUE, a prompt or standard input gives such text
+        #[arg(long)]
+        literal: bool,
+        /// Show the value in reports and logs
+        #[arg(long, conflicts_with = "secret")]
+        plain: bool,
+        /// Hide the value, however short
+        #[arg(long)]
+        secret: bool,
+    },
+    /// Remove a value of `set`, and uncover the config's
+    #[command(override_usage = "varlace unset [OPTIONS] <SERVICE|--shared> <KEY>")]
+    Unset(Variable),
+    /// Draw a variable's secrets again
+    #[command(override_usage = "varlace rotate [OPTIONS] <SERVICE|--shared> <KEY>")]
+    Rotate(Variable),
+    /// List variables as they were written
+    List { service: Option<String> },
+    /// Show a service's environment, with secrets masked
+    Resolve {
+        service: String,
+        /// Print true values, for a program to read
+        #[arg(long, conflicts_with = "json")]
+        format: Option<Format>,
+        /// Show secrets
+        #[arg(long)]
+        reveal: bool,
+    },
+    /// Show where a variable's value comes from
+    Explain { service: String, key: String },
+    /// List the variables that use a service or a variable
+    #[command(override_usage = "varlace dependents [OPTIONS] <SERVICE|--shared> [KEY]")]
+    Dependents {
+        #[arg(value_name = "SERVICE KEY", required = true, num_args = 1..=2)]
+        words: Vec<String>,
+        /// The shared tier, in place of SERVICE
+        #[arg(long)]
+        shared: bool,
+    },
+    /// Show which services reference which
+    Graph {
+        #[arg(long, default_value = "text")]
+        format: GraphFormat,
+    },
+    /// Rename a service or SERVICE.KEY, in the config and in every environment's state
+    Rename {
+        old: String,
+        new: String,
+        /// OLD and NEW are keys of the shared tier
+        #[arg(long)]
+        shared: bool,
+    },
+    /// Add a template's services to the config
+    Install {
+        template: PathBuf,
+        /// Answer an input. On a terminal, the others are asked for
+        #[arg(long, value_name = "KEY=VALUE")]
+        input: Vec<String>,
+        /// Give one of its services another name
+        #[arg(long, value_name = "OLD=NEW")]
+        name: Vec<String>,
+    },
+    /// List or remove environments
+    #[command(subcommand)]
+    Env(EnvCommand),
+    /// Share or replace an environment's key
+    #[command(subcommand)]
+    Key(KeyCommand),
+    /// Answer JSON requests: one a line on standard input, one answer a line on standard output
+    Rpc,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+/// The variable that a command changes.
+#[derive(Args)]
+pub(crate) struct Variable {
+    #[arg(required = true, hide = true)]
+    words: Vec<String>,
+    /// The shared tier, in place of SERVICE
+    #[arg(long)]
+    shared: bool,
+    /// Change it even if a database reads it only at its first start
+    #[arg(long)]
+    pub(crate) force: bool,
+}
+
+impl Variable {
+    /// Its address, and up to `most` words after that.
+    pub(crate) fn address(&self, most: usize) -> Outcome<(Address, Option<&String>)> {
+        let (address, rest) = match (self.shared, self.words.as_slice()) {
+            (true, [key, rest @ ..]) => (Address::new(None, key), rest),
+            (false, [service, key, rest @ ..]) => (Address::new(Some(service), key), rest),
+            _ => return Err(Failure::usage("name a service and a key; or --shared and a key")),
+        };
+        if address.key.contains('=') {
+            return Err(Failure::usage(
+                "a key has no `=`; put a space between the key and its value",
+            ));
+        }
+        match rest.len() > most {
+            true => Err(Failure::usage(
+                "there are too many arguments; put a value with spaces in quotes",
+            )),
+            false => Ok((address, rest.first())),
+        }
+    }
+}
+
+#[derive(Subcommand)]
+pub(crate) enum EnvCommand {
+    /// List the declared environments, and those with state
+    List,
+    /// Delete an environment's state
+    Remove {
+        name: String,
+        /// Confirm that its secrets are to go
+        #[arg(long)]
+        prune: bool,
+    },
+}
+
+#[derive(Subcommand)]
+pub(crate) enum KeyCommand {
+    /// Print the key, for a teammate or for VARLACE_KEY
+    Show,
+    /// Keep the keys on standard input
+    Import,
+    /// Seal the state with a new key
+    Rotate,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Format {
+    /// One flat object
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum GraphFormat {
+    Text,
+    Dot,
+    Mermaid,
+}
+
+impl Arguments {
+    pub(crate) fn read() -> Self {
+        Self::try_parse().unwrap_or_else(|mut error| {
+            // What clap did not expect may be a secret that starts with a hyphen.
+            if error.kind() == ErrorKind::UnknownArgument
+                && std::env::args_os().any(|it| it == "set" || it == "install")
+            {
+                error.remove(ContextKind::InvalidArg);
+                let tip = "put `--` before a value that starts with a hyphen".into();
+                error.insert(
+                    ContextKind::Suggested,
+                    clap::error::ContextValue::StyledStrs(vec![tip]),
+                );
+            }
+            error.exit()
+        })
+    }
+}

@@ -1,0 +1,153 @@
+//! The commands that change a project.
+
+use std::collections::BTreeMap;
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use varlace::Plan;
+use varlace_local::{Address, ApplyOptions, Source, Value, read_template};
+
+use super::input;
+use crate::arguments::{Global, Variable};
+use crate::failure::{Failure, Outcome};
+use crate::print::{self, list, status};
+
+pub(super) fn init(global: &Global) -> Outcome {
+    varlace_local::init(&global.folder)?;
+    status("Wrote varlace.toml. Edit it, then run `varlace apply` and `varlace resolve web`.");
+    Ok(())
+}
+
+pub(super) fn apply(global: &Global, options: ApplyOptions<'_>) -> Outcome {
+    let applied = global.editor()?.apply(&global.environment, options)?;
+    let done =
+        [("Drew", &applied.drawn), ("Copied", &applied.copied), ("Deleted", &applied.pruned)];
+    let done: Vec<String> = done
+        .iter()
+        .filter(|(_, it)| !it.is_empty())
+        .map(|(verb, it)| format!("{verb} {}.", list(*it)))
+        .collect();
+    match done.is_empty() {
+        true => status(format_args!("{} is up to date.", global.environment)),
+        false => status(format_args!("{} Commit .varlace/ with the config.", done.join(" "))),
+    }
+    print::warnings(&applied.remaining);
+    Ok(())
+}
+
+pub(super) fn set(
+    global: &Global,
+    variable: &Variable,
+    literal: bool,
+    secret: Option<bool>,
+) -> Outcome {
+    let (address, given) = variable.address(1)?;
+    let text = given.cloned().map_or_else(|| input::hidden(&format!("value of {address}")), Ok)?;
+    let value = Value {
+        address: address.clone(),
+        text: text.into(),
+        literal: literal || given.is_none(),
+        secret,
+    };
+    let plan = global.editor()?.set(&global.environment, &[value], variable.force)?;
+    let kind = if is_secret(&plan, &address) { "a secret" } else { "plain text" };
+    changed(format!("Set {address} in {}, as {kind}.", global.environment), &plan)
+}
+
+pub(super) fn is_secret(plan: &Plan, Address { service, key }: &Address) -> bool {
+    let environment = plan.environment();
+    let variable = service
+        .as_ref()
+        .map_or(environment.shared.get(key), |it| environment.variable(it, key).map(|it| it.1));
+    variable.is_some_and(varlace::Variable::is_secret)
+}
+
+pub(super) fn unset(global: &Global, variable: &Variable) -> Outcome {
+    let (address, _) = variable.address(0)?;
+    let plan = global.editor()?.unset(&global.environment, &address, variable.force)?;
+    changed(format!("Unset {address} in {}.", global.environment), &plan)
+}
+
+pub(super) fn rotate(global: &Global, variable: &Variable) -> Outcome {
+    let (address, _) = variable.address(0)?;
+    let plan = global.editor()?.rotate(&global.environment, &address, variable.force)?;
+    changed(format!("Drew {address} again in {}.", global.environment), &plan)
+}
+
+pub(super) fn changed(what: String, plan: &Plan) -> Outcome {
+    print::engine_warnings(plan.warnings());
+    let waves: Vec<String> = plan.redeploy().iter().map(list).collect();
+    status(if waves.is_empty() {
+        what
+    } else {
+        format!("{what} Redeploy {}.", waves.join("; then "))
+    });
+    Ok(())
+}
+
+pub(super) fn rename(global: &Global, old: &str, new: &str, shared: bool) -> Outcome {
+    let editor = global.editor()?;
+    let renamed = if shared {
+        editor.rename_key(&Address::new(None, old), new)
+    } else {
+        editor.rename_either(old, new)
+    }?;
+    status(format_args!("Renamed {old} to {new}."));
+    print::notes(
+        renamed.hosts.iter().map(|(name, (old, new))| {
+            format!("in {name}, its host name changes from {old} to {new}")
+        }),
+    );
+    Ok(())
+}
+
+pub(super) fn install(
+    global: &Global,
+    path: &Path,
+    inputs: &[String],
+    names: &[String],
+) -> Outcome {
+    let template = read_template(Source::open(path, &path.display().to_string())?)?;
+    let (mut answers, names) =
+        (pairs(inputs, "--input takes KEY=VALUE")?, pairs(names, "--name takes OLD=NEW")?);
+    for (key, it) in
+        template.inputs.iter().filter(|(_, it)| it.default.is_none() && io::stdin().is_terminal())
+    {
+        if !answers.contains_key(key) {
+            let prompt = print::inert(
+                &it.description.as_ref().map_or(key.clone(), |text| format!("{key} ({text})")),
+            );
+            answers.insert(
+                key.clone(),
+                if it.secret { input::hidden(&prompt) } else { input::shown(&prompt) }?,
+            );
+        }
+    }
+    let answers = answers.into_iter().map(|(key, text)| (key, text.into())).collect();
+    let installed = global.editor()?.install(&global.environment, &template, answers, &names)?;
+    status(format_args!(
+        "Added {} to varlace.toml. Run `varlace apply` to draw their secrets.",
+        list(&installed.services)
+    ));
+    let sealed = installed.sealed.iter();
+    print::notes(sealed.map(|it| {
+        format!(
+            "{it} holds a secret answer, so it is set in {} and required elsewhere",
+            global.environment
+        )
+    }));
+    Ok(())
+}
+
+fn pairs(words: &[String], usage: &str) -> Outcome<BTreeMap<String, String>> {
+    let pairs = words
+        .iter()
+        .map(|word| word.split_once('=').map(|(name, text)| (name.to_owned(), text.to_owned())));
+    pairs.collect::<Option<_>>().ok_or_else(|| Failure::usage(usage))
+}
+
+pub(super) fn remove_environment(global: &Global, name: &str, prune: bool) -> Outcome {
+    global.editor()?.remove_environment(name, prune)?;
+    status(format_args!("Deleted the state of {name}."));
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! One function a command.
+
+mod change;
+mod input;
+mod keys;
+mod questions;
+mod reports;
+mod values;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+use varlace_local::{ApplyOptions, Editor, Keyring, Loaded, Project, head_commit};
+
+use crate::arguments::{Arguments, Command, EnvCommand, Global, KeyCommand};
+use crate::failure::Outcome;
+use crate::{print, rpc};
+
+pub(crate) fn run(global: &Global, command: Command) -> Outcome<ExitCode> {
+    match command {
+        Command::Init => change::init(global),
+        Command::Check => return reports::check(global),
+        Command::Apply { prune, from, copy_secrets } => {
+            change::apply(global, ApplyOptions { prune, from: from.as_deref(), copy_secrets })
+        }
+        Command::Plan { since } => reports::plan(global, &since),
+        Command::Set { variable, literal, plain, secret } => {
+            change::set(global, &variable, literal, (plain || secret).then_some(secret))
+        }
+        Command::Unset(variable) => change::unset(global, &variable),
+        Command::Rotate(variable) => change::rotate(global, &variable),
+        Command::List { service } => reports::list(global, service.as_deref()),
+        Command::Resolve { service, format, reveal } => {
+            values::resolve(global, &service, format, reveal)
+        }
+        Command::Explain { service, key } => questions::explain(global, &service, &key),
+        Command::Dependents { words, shared } => questions::dependents(global, &words, shared),
+        Command::Graph { format } => questions::graph(global, format),
+        Command::Rename { old, new, shared } => change::rename(global, &old, &new, shared),
+        Command::Install { template, input, name } => {
+            change::install(global, &template, &input, &name)
+        }
+        Command::Env(EnvCommand::List) => reports::environments(global),
+        Command::Env(EnvCommand::Remove { name, prune }) => {
+            change::remove_environment(global, &name, prune)
+        }
+        Command::Key(KeyCommand::Show) => keys::show(global),
+        Command::Key(KeyCommand::Import) => keys::import(),
+        Command::Key(KeyCommand::Rotate) => keys::rotate(global),
+        Command::Rpc => Ok(rpc::serve(io::stdin().lock(), BufWriter::new(io::stdout().lock()))?),
+        Command::Completions { shell } => {
+            // The generator panics on a closed pipe, so it writes to memory.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "varlace", &mut script);
+            Ok(io::stdout().write_all(&script)?)
+        }
+    }
+    .map(|()| ExitCode::SUCCESS)
+}
+
+impl Global {
+    fn project(&self) -> Outcome<Project> {
+        Ok(Project::open(&self.folder, Keyring::of_user()?)?)
+    }
+
+    fn editor(&self) -> Outcome<Editor> {
+        Ok(Editor::open(&self.folder, Keyring::of_user()?)?)
+    }
+
+    /// The environment for a report, which says what in it is a stand-in.
+    fn load<'a>(&self, project: &'a Project) -> Outcome<Loaded<'a>> {
+        let loaded = project.load(&self.environment)?;
+        print::notes(loaded.notes());
+        Ok(loaded)
+    }
+
+    fn commit(&self, project: &Project) -> Option<String> {
+        self.commit.clone().or_else(|| head_commit(project.root()))
+    }
+}

@@ -1,0 +1,60 @@
+use std::io;
+use std::process::ExitCode;
+
+use serde_json::json;
+use varlace::{Problem, Problems};
+use varlace_local::Error;
+
+use crate::print;
+
+/// Why a command ends early.
+pub(crate) enum Failure {
+    /// A problem in the project: exit 1.
+    Project(Error),
+    /// A wrong call: exit 2.
+    Usage(String),
+    Io(io::Error),
+}
+
+pub(crate) type Outcome<T = ()> = Result<T, Failure>;
+
+impl Failure {
+    pub(crate) fn usage(message: impl Into<String>) -> Self {
+        Self::Usage(message.into())
+    }
+
+    pub(crate) fn report(self, as_json: bool) -> ExitCode {
+        let (error, status) = match self {
+            Self::Io(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                return ExitCode::SUCCESS;
+            }
+            Self::Io(error) => (Error::new("io", error.to_string()), 1),
+            Self::Usage(message) => (Error::new("usage", message), 2),
+            Self::Project(error) => (error, 1),
+        };
+        print::errors(&error.0);
+        if as_json {
+            // The errors are on standard error already, should this fail.
+            let _ = print::json(&json!({ "errors": error.0, "warnings": [] }));
+        }
+        ExitCode::from(status)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Project(error)
+    }
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Self::Project(Problems::from(problem).into())
+    }
+}

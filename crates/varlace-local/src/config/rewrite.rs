@@ -1,0 +1,95 @@
+//! Edits the config's text, and keeps its comments and layout.
+
+use std::collections::BTreeMap;
+
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Key, Table, TableLike, Value, value};
+use varlace::{Kind, Service};
+
+use crate::{Error, Result};
+
+fn document(text: &str) -> Result<DocumentMut> {
+    text.parse().map_err(|error: toml_edit::TomlError| Error::new("bad_config", error.message()))
+}
+
+/// Gives the strings at these spans new texts, in the same quotes where those can hold them.
+pub(crate) fn strings(text: &str, edits: &BTreeMap<(usize, usize), String>) -> String {
+    let mut text = text.to_owned();
+    for (&(start, end), new) in edits.iter().rev() {
+        let Some(old) = text.get(start..end) else { continue };
+        let quotes = ["\"\"\"\n", "'''\n", "\"\"\"", "'''", "\"", "'"]
+            .into_iter()
+            .find(|quotes| old.starts_with(quotes));
+        let alike = quotes.map(|quotes| format!("{quotes}{new}{}", quotes.trim_end()));
+        let alike =
+            alike.filter(|string| string.parse::<Value>().is_ok_and(|it| it.as_str() == Some(new)));
+        text.replace_range(start..end, &alike.unwrap_or_else(|| Value::from(new).to_string()));
+    }
+    text
+}
+
+/// Renames the entry `from` of the tables at `paths`, in the base and in every environment.
+pub(crate) fn keys(text: &str, paths: &[&[&str]], from: &str, to: &str) -> Result<String> {
+    let mut document = document(text)?;
+    let rename_in = |layer: &mut dyn TableLike| {
+        for path in paths {
+            let mut table: Option<&mut dyn TableLike> = Some(&mut *layer);
+            for name in *path {
+                table = table.and_then(|table| table.get_mut(name)?.as_table_like_mut());
+            }
+            table.into_iter().for_each(|table| rename(table, from, to));
+        }
+    };
+    rename_in(document.as_table_mut());
+    let environments = document.get_mut("environments").and_then(Item::as_table_like_mut);
+    for (_, layer) in environments.into_iter().flat_map(|table| table.iter_mut()) {
+        layer.as_table_like_mut().into_iter().for_each(rename_in);
+    }
+    Ok(document.to_string())
+}
+
+fn rename(table: &mut dyn TableLike, from: &str, to: &str) {
+    // Every entry is taken out and put back, since that is the only way to keep their order.
+    let keys: Vec<Key> = table.iter().filter_map(|(name, _)| table.key(name).cloned()).collect();
+    for mut key in keys {
+        let Some(item) = table.remove(key.get()) else { continue };
+        if key.get() == from {
+            key = Key::new(to)
+                .with_leaf_decor(key.leaf_decor().clone())
+                .with_dotted_decor(key.dotted_decor().clone());
+        }
+        table.entry_format(&key).or_insert(item);
+    }
+}
+
+/// Adds a service whose variables have these texts, or are required.
+pub(crate) fn add_service(
+    text: &str,
+    name: &str,
+    service: &Service,
+    values: BTreeMap<&str, Option<String>>,
+) -> Result<String> {
+    let mut table = Table::new();
+    table.extend((service.kind != Kind::App).then(|| ("kind", value(service.kind.to_string()))));
+    table.extend(service.port.map(|port| ("port", value(i64::from(port)))));
+    table.extend(
+        (!service.domains.is_empty())
+            .then(|| ("domains", value(Array::from_iter(&service.domains)))),
+    );
+    table.extend(
+        [("branch", &service.branch), ("host", &service.host)]
+            .into_iter()
+            .filter_map(|(key, it)| Some((key, value(it.as_ref()?)))),
+    );
+    let required = || value(InlineTable::from_iter([("required", true)]));
+    let env = Table::from_iter(
+        values.into_iter().map(|(key, text)| (key, text.map_or_else(required, value))),
+    );
+    table.extend((!env.is_empty()).then_some(("env", Item::Table(env))));
+
+    let mut document = document(text)?;
+    let mut implicit = Table::new();
+    implicit.set_implicit(true);
+    let services = document.entry("services").or_insert(Item::Table(implicit)).as_table_like_mut();
+    services.and_then(|services| services.insert(name, Item::Table(table)));
+    Ok(document.to_string())
+}

@@ -1,0 +1,34 @@
+//! A project on disk: `varlace.toml`, the sealed state in `.varlace/`, and the user's keys.
+//!
+//! An environment is the config plus its state. A [`Project`] reads them, and an [`Editor`] changes them.
+//!
+//! ```
+#![doc = include_str!("../examples/open_a_project.rs")]
+//! ```
+
+mod check;
+mod config;
+mod diagnostic;
+mod edit;
+mod files;
+mod git;
+mod keyring;
+mod listing;
+mod load;
+mod project;
+mod secrecy;
+mod source;
+mod state;
+
+pub use check::Report;
+pub use diagnostic::{Diagnostic, Error, Location, Result};
+pub use edit::{Applied, ApplyOptions, Editor, Installed, Renamed, Value};
+pub use git::head_commit;
+pub use keyring::Keyring;
+pub use listing::{Listed, WrittenIn};
+pub use load::Loaded;
+pub use project::{DEFAULT_ENVIRONMENT, Project, init};
+pub use source::Source;
+pub use state::Address;
+
+pub use self::config::read_template;

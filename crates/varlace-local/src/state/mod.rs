@@ -1,0 +1,151 @@
+//! What the config cannot hold: an environment's draws, and the values given with `set`.
+
+mod format;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use serde::Serialize;
+use varlace::Variable;
+use varlace::ast::{Origin, Produced};
+use varlace::seal::{Key, Sealed};
+
+use crate::files::state_file;
+use crate::{Diagnostic, Error, Keyring, Result};
+
+/// A variable of a service, or of the shared tier.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Address {
+    /// The service, or `None` for the shared tier.
+    pub service: Option<String>,
+    /// The key.
+    pub key: String,
+}
+
+impl Address {
+    /// The variable `key` of `service`.
+    pub fn new(service: Option<&str>, key: &str) -> Self {
+        Self { service: service.map(str::to_owned), key: key.to_owned() }
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.service {
+            Some(service) => write!(f, "{service}.{}", self.key),
+            None => write!(f, "shared {}", self.key),
+        }
+    }
+}
+
+/// What one entry of the state is for.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Slot {
+    pub(crate) address: Address,
+    /// For a draw of the config's value: its call, and which of those in the value it is, from 1.
+    pub(crate) draw: Option<(String, usize)>,
+}
+
+impl Slot {
+    pub(crate) fn set(address: Address) -> Self {
+        Self { address, draw: None }
+    }
+
+    /// Names a value's draws, when it is called on each of its produced parts in turn.
+    pub(crate) fn of_draws(address: &Address) -> impl FnMut(&Produced) -> Option<Self> {
+        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+        move |produced| {
+            let Origin::Draw(call) = &produced.origin else { return None };
+            let count = counts.entry(call.clone()).and_modify(|count| *count += 1).or_insert(1);
+            Some(Self { address: address.clone(), draw: Some((call.clone(), *count)) })
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Entry {
+    /// Its key is not at hand.
+    Locked(Sealed),
+    Open(Sealed, Variable),
+    /// Not sealed yet.
+    New(Variable),
+}
+
+impl Entry {
+    pub(crate) fn value(&self) -> Option<&Variable> {
+        match self {
+            Self::Locked(_) => None,
+            Self::Open(_, value) | Self::New(value) => Some(value),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct State {
+    pub(crate) environment: String,
+    /// The key that new entries are sealed with. There is none before the first write.
+    pub(crate) key_id: Option<String>,
+    pub(crate) entries: BTreeMap<Slot, Entry>,
+}
+
+impl State {
+    pub(crate) fn empty(environment: &str) -> Self {
+        Self { environment: environment.to_owned(), key_id: None, entries: BTreeMap::new() }
+    }
+
+    /// The ids of the keys that it uses, the one for new entries first.
+    pub(crate) fn key_ids(&self) -> Vec<&str> {
+        let sealed = self.entries.values().filter_map(|entry| match entry {
+            Entry::Locked(sealed) | Entry::Open(sealed, _) => Some(sealed.key_id()),
+            Entry::New(_) => None,
+        });
+        let others: BTreeSet<&str> =
+            sealed.filter(|&id| Some(id) != self.key_id.as_deref()).collect();
+        self.key_id.as_deref().into_iter().chain(others).collect()
+    }
+
+    /// Opens every entry whose key is at hand.
+    pub(crate) fn open(mut self, keyring: &Keyring) -> Result<Self> {
+        let keys: Vec<Key> = self
+            .key_ids()
+            .into_iter()
+            .filter_map(|id| keyring.find(id).transpose())
+            .collect::<Result<_>>()?;
+        let mut errors = Vec::new();
+        for (slot, entry) in &mut self.entries {
+            let Entry::Locked(sealed) = entry else { continue };
+            if keys.iter().any(|key| key.id() == sealed.key_id()) {
+                match sealed.open(&keys, &[&self.environment, &slot.label()]) {
+                    Ok(value) => *entry = Entry::Open(sealed.clone(), value),
+                    Err(_) => errors.push(Diagnostic::new("altered_entry", format!(
+                        "{}: the entry of {} was altered, or moved here from another variable or environment; \
+                         restore its line from git",
+                        state_file(&self.environment),
+                        slot.address
+                    ))),
+                }
+            }
+        }
+        if errors.is_empty() { Ok(self) } else { Err(Error(errors)) }
+    }
+
+    /// Fails unless every key that it uses is at hand.
+    pub(crate) fn keys(&self, keyring: &Keyring) -> Result<Vec<Key>> {
+        self.key_ids().into_iter().map(|id| keyring.require(id, &self.environment)).collect()
+    }
+
+    /// Stores a value. An entry that has it already keeps its bytes.
+    pub(crate) fn put(&mut self, slot: Slot, value: Variable) {
+        if self.entries.get(&slot).and_then(Entry::value) != Some(&value) {
+            self.entries.insert(slot, Entry::New(value));
+        }
+    }
+
+    /// The variables that were given with `set`.
+    pub(crate) fn set_values(&self) -> impl Iterator<Item = (&Address, &Entry)> {
+        self.entries
+            .iter()
+            .filter(|(slot, _)| slot.draw.is_none())
+            .map(|(slot, entry)| (&slot.address, entry))
+    }
+}
