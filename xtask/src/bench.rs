@@ -62,7 +62,9 @@ pub(crate) fn run(quick: bool) -> Result<()> {
         "--warm-up-time 0.2 --measurement-time 1"
     };
     cargo(
-        &format!("bench --package varlace --bench engine --bench memory --locked -- {samples}"),
+        &format!(
+            "bench --workspace --bench engine --bench memory --bench startup --locked -- {samples}"
+        ),
         &[("CRITERION_HOME", results.as_str())],
     )?;
 
@@ -74,15 +76,22 @@ pub(crate) fn run(quick: bool) -> Result<()> {
         println!("| {meaning} | {duration:.1?} | {:.2} |", measured / reference);
     }
     println!("\n| peak memory of the first / of the second | first | ratio |\n|---|--:|--:|");
+    let pair = |name: &str| -> Result<[f64; 2]> {
+        Ok(serde_json::from_slice(&fs::read(results.join(format!("{name}.pair")))?)?)
+    };
     for (name, meaning) in PEAKS {
-        let [measured, reference]: [f64; 2] =
-            serde_json::from_slice(&fs::read(results.join(format!("{name}.peaks")))?)?;
+        let [measured, reference] = pair(name)?;
         println!(
             "| {meaning} | {:.2} MiB | {:.2} |",
             measured / f64::from(1 << 20),
             measured / reference
         );
     }
+    let [resolve, version] = pair("startup")?.map(|nanoseconds| nanoseconds / 1e6);
+    println!(
+        "\n`varlace resolve` on 10 services takes {resolve:.1} ms, which is {:.1} ms more than `varlace --version`.",
+        resolve - version
+    );
     Ok(())
 }
 

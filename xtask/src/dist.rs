@@ -80,21 +80,21 @@ pub(crate) fn run() -> Result<()> {
     Ok(())
 }
 
-/// Adds a Postgres through the installed program, and resolves it.
+/// Starts a project with the installed program, draws its secrets, and resolves a service.
 fn main_job(folder: &Path) -> Result<String> {
-    let ask = |request: serde_json::Value| {
-        fs::write(folder.join("request"), request.to_string())?;
+    let project = folder.join("project");
+    fs::create_dir(&project)?;
+    let varlace = |words: &[&str]| {
+        let mut command = Command::new(folder.join("bin/varlace"));
         output(
-            Command::new(folder.join("bin/varlace"))
-                .arg("rpc")
-                .stdin(fs::File::open(folder.join("request"))?),
+            command
+                .current_dir(&project)
+                .env("XDG_CONFIG_HOME", folder)
+                .args(["-e", "production"])
+                .args(words),
         )
     };
-    let add = serde_json::json!({ "do": "add_service", "service": "db", "kind": "postgres" });
-    let plan: serde_json::Value = serde_json::from_str(&ask(
-        serde_json::json!({ "op": "apply", "environment": {}, "changes": [add] }),
-    )?)?;
-    ask(
-        serde_json::json!({ "op": "resolve", "service": "db", "environment": plan.get("environment") }),
-    )
+    varlace(&["init"])?;
+    varlace(&["apply"])?;
+    varlace(&["resolve", "web"])
 }

@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::error::{ContextKind, ErrorKind};
@@ -86,6 +87,9 @@ pub(crate) enum Command {
     /// Draw a variable's secrets again
     #[command(override_usage = "varlace rotate [OPTIONS] <SERVICE|--shared> <KEY>")]
     Rotate(Variable),
+    /// Set the variables of a .env or JSON file, or of `-` for standard input
+    #[command(override_usage = "varlace import [OPTIONS] <SERVICE|--shared> <FILE>")]
+    Import(Import),
     /// List variables as they were written
     List { service: Option<String> },
     /// Show a service's environment, with secrets masked
@@ -98,6 +102,17 @@ pub(crate) enum Command {
         #[arg(long)]
         reveal: bool,
     },
+    /// Run a command with a service's environment, and mask its output
+    Run {
+        service: String,
+        /// Leave its output as it is
+        #[arg(long)]
+        no_mask: bool,
+        #[arg(last = true, required = true)]
+        command: Vec<OsString>,
+    },
+    /// Mask a service's secrets, from standard input to standard output
+    Redact { service: String },
     /// Show where a variable's value comes from
     Explain { service: String, key: String },
     /// List the variables that use a service or a variable
@@ -142,6 +157,24 @@ pub(crate) enum Command {
     Rpc,
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub(crate) struct Import {
+    #[arg(required = true, hide = true)]
+    pub(crate) words: Vec<String>,
+    /// The shared tier, in place of SERVICE
+    #[arg(long)]
+    pub(crate) shared: bool,
+    /// Store every value as text, whatever it holds
+    #[arg(long)]
+    pub(crate) literal: bool,
+    /// A key whose value is no secret
+    #[arg(long, value_name = "KEY")]
+    pub(crate) plain: Vec<String>,
+    /// Change even what a database reads only at its first start
+    #[arg(long)]
+    pub(crate) force: bool,
 }
 
 /// The variable that a command changes.
@@ -206,6 +239,26 @@ pub(crate) enum KeyCommand {
 pub(crate) enum Format {
     /// One flat object
     Json,
+    /// For `eval` in sh and bash
+    Shell,
+    /// For Docker Compose's `env_file`, and `varlace import --literal`
+    Dotenv,
+    /// For `docker run --env-file`
+    Docker,
+    /// A Secret named SERVICE-env
+    Kubernetes,
+}
+
+impl From<Format> for varlace_local::Format {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Json => Self::Json,
+            Format::Shell => Self::Shell,
+            Format::Dotenv => Self::Dotenv,
+            Format::Docker => Self::Docker,
+            Format::Kubernetes => Self::Kubernetes,
+        }
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]

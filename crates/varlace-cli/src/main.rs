@@ -1,6 +1,7 @@
 //! The `varlace` program. A command parses its arguments, calls the libraries, and prints.
 
 mod arguments;
+mod child;
 mod commands;
 mod failure;
 mod print;

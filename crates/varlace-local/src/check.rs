@@ -76,7 +76,7 @@ impl Loaded<'_> {
                 .chain(self.unused())
                 .collect(),
             notes: if has_state {
-                self.notes()
+                self.locked_note().into_iter().collect()
             } else {
                 vec![format!(
                     "{name} has no state yet; `varlace -e {name} apply` draws its secrets"
@@ -90,8 +90,8 @@ impl Loaded<'_> {
         let names: BTreeSet<String> = self.orphans().map(|slot| slot.address.to_string()).collect();
         (!names.is_empty()).then(|| {
             Diagnostic::new("unused_secret", format!(
-                "{} holds values that the config no longer uses: {}. If you renamed something, `varlace rename OLD NEW` \
-                 keeps them; if not, `varlace -e {0} apply --prune` deletes them",
+                "{} holds values that the config no longer uses: {}; if you renamed something, `varlace rename OLD NEW` \
+                 keeps them. If not, `varlace -e {0} apply --prune` deletes them",
                 self.state.environment,
                 Vec::from_iter(names).join(", "),
             ))

@@ -10,8 +10,10 @@ mod check;
 mod config;
 mod diagnostic;
 mod edit;
+mod export;
 mod files;
 mod git;
+mod import;
 mod keyring;
 mod listing;
 mod load;
@@ -21,8 +23,10 @@ mod source;
 mod state;
 
 pub use check::Report;
+pub use config::read_template;
 pub use diagnostic::{Diagnostic, Error, Location, Result};
-pub use edit::{Applied, ApplyOptions, Editor, Installed, Renamed, Value};
+pub use edit::{Applied, ApplyOptions, Editor, ImportOptions, Imported, Installed, Renamed, Value};
+pub use export::Format;
 pub use git::head_commit;
 pub use keyring::Keyring;
 pub use listing::{Listed, WrittenIn};
@@ -30,5 +34,3 @@ pub use load::Loaded;
 pub use project::{DEFAULT_ENVIRONMENT, Project, init};
 pub use source::Source;
 pub use state::Address;
-
-pub use self::config::read_template;

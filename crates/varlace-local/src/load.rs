@@ -122,13 +122,19 @@ impl<'a> Loaded<'a> {
     /// What a reader should know of its stand-ins.
     pub fn notes(&self) -> Vec<String> {
         let name = &self.state.environment;
-        let locked = self.state.entries.values().filter(|entry| entry.value().is_none()).count();
-        let locked = (locked > 0).then(|| format!("you have no key for {name}, so its sealed values ({locked}) count as present and opaque"));
         let missing = self.missing_draws().len();
         let missing = (missing > 0).then(|| {
             format!("{name} has secrets to draw ({missing}); `varlace -e {name} apply` draws them")
         });
-        locked.into_iter().chain(missing).collect()
+        self.locked_note().into_iter().chain(missing).collect()
+    }
+
+    pub(crate) fn locked_note(&self) -> Option<String> {
+        let (name, locked) = (
+            &self.state.environment,
+            self.state.entries.values().filter(|entry| entry.value().is_none()).count(),
+        );
+        (locked > 0).then(|| format!("you have no key for {name}, so its sealed values ({locked}) count as present and opaque"))
     }
 
     /// The release of `service`, for its masked values.

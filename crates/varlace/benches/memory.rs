@@ -35,7 +35,7 @@ fn compare<A, B>(name: &str, measured: impl FnOnce() -> A, reference: impl FnOnc
     let peaks = [measure(|| drop(measured())).bytes_max, measure(|| drop(reference())).bytes_max];
     println!("{name}: {peaks:?} bytes");
     if let Some(results) = std::env::var_os("CRITERION_HOME") {
-        std::fs::write(Path::new(&results).join(format!("{name}.peaks")), format!("{peaks:?}"))
+        std::fs::write(Path::new(&results).join(format!("{name}.pair")), format!("{peaks:?}"))
             .unwrap();
     }
 }

@@ -5,10 +5,10 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use varlace::Plan;
-use varlace_local::{Address, ApplyOptions, Source, Value, read_template};
+use varlace_local::{Address, ApplyOptions, ImportOptions, Source, Value, read_template};
 
 use super::input;
-use crate::arguments::{Global, Variable};
+use crate::arguments::{Global, Import, Variable};
 use crate::failure::{Failure, Outcome};
 use crate::print::{self, list, status};
 
@@ -54,7 +54,35 @@ pub(super) fn set(
     changed(format!("Set {address} in {}, as {kind}.", global.environment), &plan)
 }
 
-pub(super) fn is_secret(plan: &Plan, Address { service, key }: &Address) -> bool {
+pub(super) fn import(global: &Global, import: &Import) -> Outcome {
+    let (service, file) = match (import.shared, import.words.as_slice()) {
+        (true, [file]) => (None, file),
+        (false, [service, file]) => (Some(service.as_str()), file),
+        _ => return Err(Failure::usage("name a service and a file; or --shared and a file")),
+    };
+    let source = if file == "-" {
+        Source::read(io::stdin(), "standard input")
+    } else {
+        Source::open(Path::new(file), file)
+    }?;
+    let options =
+        ImportOptions { literal: import.literal, plain: &import.plain, force: import.force };
+    let imported = global.editor()?.import(&global.environment, service, &source, options)?;
+    if !imported.unexpanded.is_empty() {
+        print::notes([format!(
+            "$NAME and ${{NAME}} stay text, in {}; a reference is ${{{{ NAME }}}}",
+            list(&imported.unexpanded)
+        )]);
+    }
+    let secret =
+        if imported.secret.is_empty() { "none".to_owned() } else { list(&imported.secret) };
+    changed(
+        format!("Imported {} into {}. Secret: {secret}.", imported.count, global.environment),
+        &imported.plan,
+    )
+}
+
+fn is_secret(plan: &Plan, Address { service, key }: &Address) -> bool {
     let environment = plan.environment();
     let variable = service
         .as_ref()
@@ -74,7 +102,7 @@ pub(super) fn rotate(global: &Global, variable: &Variable) -> Outcome {
     changed(format!("Drew {address} again in {}.", global.environment), &plan)
 }
 
-pub(super) fn changed(what: String, plan: &Plan) -> Outcome {
+fn changed(what: String, plan: &Plan) -> Outcome {
     print::engine_warnings(plan.warnings());
     let waves: Vec<String> = plan.redeploy().iter().map(list).collect();
     status(if waves.is_empty() {

@@ -31,9 +31,17 @@ pub(crate) fn run(global: &Global, command: Command) -> Outcome<ExitCode> {
         Command::Unset(variable) => change::unset(global, &variable),
         Command::Rotate(variable) => change::rotate(global, &variable),
         Command::List { service } => reports::list(global, service.as_deref()),
-        Command::Resolve { service, format, reveal } => {
-            values::resolve(global, &service, format, reveal)
+        Command::Import(import) => change::import(global, &import),
+        Command::Resolve { service, format: None, reveal } => {
+            values::resolve(global, &service, reveal)
         }
+        Command::Resolve { service, format: Some(it), reveal } => {
+            values::export(global, &service, it.into(), reveal)
+        }
+        Command::Run { service, no_mask, command } => {
+            return values::run(global, &service, &command, !no_mask);
+        }
+        Command::Redact { service } => values::redact(global, &service),
         Command::Explain { service, key } => questions::explain(global, &service, &key),
         Command::Dependents { words, shared } => questions::dependents(global, &words, shared),
         Command::Graph { format } => questions::graph(global, format),

@@ -1,6 +1,7 @@
 //! Changes to a project. Each is written whole or not at all, and needs every key of the state that it touches.
 
 mod apply;
+mod import;
 mod install;
 mod rename;
 mod values;
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use apply::{Applied, ApplyOptions};
+pub use import::{ImportOptions, Imported};
 pub use install::Installed;
 pub use rename::Renamed;
 pub use values::Value;

@@ -117,8 +117,8 @@ fn check_first_start(loaded: &Loaded<'_>, plan: &Plan, force: bool) -> Result<()
             _ => "its own tools",
         };
         Some(Diagnostic::new("first_start_only", format!(
-            "{service} reads {key} only at its first start, so a database that has started would keep the old value. \
-             Note that value, repeat this with --force, and then change it inside the database with {how}"
+            "{service} reads {key} only at its first start, so a database that has started would keep the old value; \
+             note that value, repeat this with --force, and then change it inside the database with {how}"
         )))
     });
     let refusals: Vec<Diagnostic> = refusals.collect();

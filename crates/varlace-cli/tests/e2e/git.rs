@@ -1,0 +1,62 @@
+//! A project in a real repository.
+
+use crate::sandbox::{STATE, Sandbox};
+
+fn repository() -> Sandbox {
+    let shop = Sandbox::shop();
+    shop.git("init --initial-branch=main");
+    shop.commit();
+    shop
+}
+
+#[test]
+#[ignore = "needs git"]
+fn two_new_secrets_and_a_new_key_merge() {
+    let shop = repository();
+    let mut expected = shop.values("web");
+    for (branch, words) in [
+        ("one", "set web AAA poppy-9023"),
+        ("two", "set web ZZZ aster-1188"),
+        ("three", "key rotate"),
+    ] {
+        shop.git(&format!("switch --create {branch} main"));
+        shop.ok(words);
+        shop.commit();
+    }
+    shop.git("switch main");
+    assert_eq!(
+        ["one", "two"].map(|branch| shop.git(&format!("merge --no-edit {branch}")).code),
+        [Some(0); 2]
+    );
+
+    // A rotation rewrites every line, so it conflicts with its new neighbours.
+    assert_eq!(shop.git("merge --no-edit three").code, Some(1));
+    assert!(shop.refuses("resolve web", "conflict").contains("web.AAA"));
+    let (text, mut seen) = (shop.read(STATE), std::collections::HashSet::new());
+    let kept = text.lines().filter(|line| {
+        !line.starts_with(['<', '=', '>']) && seen.insert(line.split(" v1:").next())
+    });
+    shop.write(STATE, kept.collect::<Vec<_>>().join("\n"));
+    expected.extend([("AAA".into(), "poppy-9023".into()), ("ZZZ".into(), "aster-1188".into())]);
+    assert_eq!((shop.values("web"), shop.ok("key show").out.lines().count()), (expected, 2));
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_plan_compares_with_a_revision_with_or_without_a_key() {
+    let shop = repository();
+    assert_eq!(shop.ok("plan").out, "Nothing must redeploy.\n");
+    assert!(shop.ok("resolve web").out.contains(shop.git("rev-parse HEAD").out.trim()));
+    shop.ok("rotate cache REDIS_PASSWORD");
+    shop.commit();
+    let plan = || shop.ok("plan --since HEAD~ --json").out;
+    let with_key = plan();
+    assert_eq!(
+        with_key.parse::<serde_json::Value>().unwrap()["redeploy"],
+        serde_json::json!([["cache"], ["web"], ["worker"]])
+    );
+    assert!(!with_key.contains(&shop.values("cache")["REDIS_PASSWORD"]));
+    std::fs::remove_dir_all(shop.keys()).unwrap();
+    assert_eq!(plan(), with_key);
+    shop.refuses("plan --since=--output=x", "git");
+}
