@@ -11,9 +11,17 @@ use crate::cargo::{ROOT, cargo};
 
 /// Each group has two benchmarks, `measured` and `reference`, and this says what they are.
 const GROUPS: &[(&str, &str)] = &[
-    ("typical", "release an app of 25 variables / clone the finished map"),
-    ("large", "release all of 1,000 services / clone the finished maps"),
-    ("lazy", "release an app among 1,000 services / among 100"),
+    ("typical", "release an app of *typical* / the baseline"),
+    ("typical_floor", "the same / clone the finished map"),
+    ("large", "release every service of *large* / the baseline"),
+    ("large_floor", "the same / clone the finished maps"),
+    ("lazy", "release an app of *large* / of a project a tenth its size"),
+    ("subst", "one URL of four references, with `varlace-resolve` / `subst`"),
+    ("minijinja", "the same / `minijinja`"),
+    ("shellexpand", "the same / `shellexpand`"),
+    ("check_wide", "check 1,000 services / 100"),
+    ("set_wide", "one `set` among 1,000 services / among 100"),
+    ("import_time", "import 10,000 variables / 1,000"),
     ("set_password", "`set` a database's password among 1,000 services / release them all"),
     ("set_shared", "`set` a shared value that 750 apps inherit / release all 1,000"),
     ("many_sets", "10,000 `set`s among 1,000 services / 1,000 `set`s"),
@@ -40,6 +48,10 @@ const GROUPS: &[(&str, &str)] = &[
 
 /// The same for peak memory.
 const PEAKS: &[(&str, &str)] = &[
+    ("check_wide", "check 1,000 services / 100"),
+    ("set_wide", "one `set` among 1,000 services / among 100"),
+    ("many_new", "10,000 changes that build a project / 1,000"),
+    ("import", "import 10,000 variables / 1,000"),
     ("long_line", "mask one line of 1 GiB / of 1 MiB"),
     ("build_long", "build a redactor for 1 MiB in 16 secrets / a tenth of it"),
     ("build_short", "build a redactor for 1 MiB in secrets of 24 bytes / a tenth of it"),
@@ -63,22 +75,27 @@ pub(crate) fn run(quick: bool) -> Result<()> {
     };
     cargo(
         &format!(
-            "bench --workspace --bench engine --bench memory --bench startup --locked -- {samples}"
+            "bench --workspace --exclude=fuzz --bench import --bench engine --bench memory --bench startup --locked -- {samples}"
         ),
         &[("CRITERION_HOME", results.as_str())],
     )?;
 
+    let pair = |name: &str| -> Result<[f64; 2]> {
+        Ok(serde_json::from_slice(&fs::read(results.join(format!("{name}.pair")))?)?)
+    };
     println!("\n| time of the first / time of the second | first | ratio |\n|---|--:|--:|");
     for (group, meaning) in GROUPS {
         let time = |side: &str| nanoseconds(results.join(group).join(side).as_std_path());
-        let (measured, reference) = (time("measured")?, time("reference")?);
+        // A benchmark that does not use criterion saves its two times as a pair.
+        let [measured, reference] = if results.join(group).exists() {
+            [time("measured")?, time("reference")?]
+        } else {
+            pair(group)?
+        };
         let duration = std::time::Duration::from_secs_f64(measured / 1e9);
         println!("| {meaning} | {duration:.1?} | {:.2} |", measured / reference);
     }
     println!("\n| peak memory of the first / of the second | first | ratio |\n|---|--:|--:|");
-    let pair = |name: &str| -> Result<[f64; 2]> {
-        Ok(serde_json::from_slice(&fs::read(results.join(format!("{name}.pair")))?)?)
-    };
     for (name, meaning) in PEAKS {
         let [measured, reference] = pair(name)?;
         println!(

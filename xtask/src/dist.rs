@@ -28,6 +28,7 @@ pub(crate) fn run() -> Result<()> {
         "package",
         "--workspace",
         "--exclude=xtask",
+        "--exclude=fuzz",
         "--all-features",
         "--allow-dirty",
         "--locked",

@@ -12,7 +12,7 @@ const LAYERS: &[&[&str]] = &[
     &["varlace-project"],
     &["varlace"],
     &["varlace-local"],
-    &["varlace-cli", "xtask"],
+    &["varlace-cli", "xtask", "fuzz"],
 ];
 
 pub(crate) fn check() -> Result<()> {

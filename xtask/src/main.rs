@@ -3,8 +3,10 @@
 mod bench;
 mod cargo;
 mod corpus;
+mod counts;
 mod dist;
 mod features;
+mod fuzz;
 mod layers;
 
 use std::path::PathBuf;
@@ -37,6 +39,18 @@ enum Task {
         #[arg(long)]
         quick: bool,
     },
+    /// Count instructions under valgrind, and fail on over 10% more than the committed figures
+    Counts {
+        /// Replace the committed figures
+        #[arg(long)]
+        update: bool,
+    },
+    /// Fuzz the grammar, `rpc` requests and the state file
+    Fuzz {
+        /// How long
+        #[arg(long, default_value_t = 300)]
+        seconds: u32,
+    },
     /// Check format, clippy, each feature alone, rustdoc, dependencies and the crates' layers
     Lint,
     /// Package every crate, and use the packages and the git URL from outside the checkout
@@ -47,13 +61,15 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
-        Task::Test => cargo("test --workspace --all-features --locked", &[]),
+        Task::Test => cargo("test --workspace --exclude=fuzz --all-features --locked", &[]),
         Task::Prop { cases, seed } => cargo(
             "test --package varlace --test properties --release --locked",
             &[("PROPTEST_CASES", &cases.to_string()), ("PROPTEST_RNG_SEED", &seed.to_string())],
         ),
         Task::E2e => e2e(),
         Task::Bench { quick } => bench::run(quick),
+        Task::Counts { update } => counts::run(update),
+        Task::Fuzz { seconds } => fuzz::run(seconds),
         Task::Lint => lint(),
         Task::Dist => dist::run(),
         Task::Corpus { folder } => corpus::run(&folder),
@@ -77,5 +93,8 @@ fn e2e() -> Result<()> {
     // Debian keeps PostgreSQL's server programs off the path.
     let servers = output(Command::new("pg_config").arg("--bindir"))?;
     let path = format!("{}:{}", std::env::var("PATH")?, servers.trim());
-    cargo("test --workspace --all-features --locked --test e2e -- --ignored", &[("PATH", &path)])
+    cargo(
+        "test --workspace --exclude=fuzz --all-features --locked --test e2e -- --ignored",
+        &[("PATH", &path)],
+    )
 }

@@ -5,7 +5,7 @@ use nom::bytes::complete::take_till1;
 use nom::character::complete::char;
 use nom::combinator::{eof, success, verify};
 use nom::multi::many0_count;
-use nom::sequence::{delimited, separated_pair, terminated};
+use nom::sequence::{delimited, terminated};
 use nom::{Offset, Parser};
 use varlace_ast::{Call, Expression, Flaw, Malformed, Reference, Segment, Term, Token};
 
@@ -34,8 +34,19 @@ pub(crate) fn mark<'a>(mark: char) -> impl Fn(&'a str) -> Parsed<'a, ()> {
 }
 
 /// Reads the trimmed `body` of the expression `source`.
-#[inline]
+#[inline(always)]
 pub(crate) fn parse<'a>(syntax: &Syntax, source: Token<'a>, body: &'a str) -> Segment<'a> {
+    // Nearly every expression is a reference and no more.
+    match reference(syntax, source, body) {
+        Ok((end @ "", term)) => {
+            Segment::Expression(Expression { source, term, filters: token(source, end) })
+        }
+        _ => any_expression(syntax, source, body),
+    }
+}
+
+#[inline(never)]
+fn any_expression<'a>(syntax: &Syntax, source: Token<'a>, body: &'a str) -> Segment<'a> {
     let limit = syntax.max_filters;
     let flaw = match term(syntax, source, body) {
         _ if body.is_empty() => Flaw::Empty,
@@ -53,7 +64,6 @@ pub(crate) fn parse<'a>(syntax: &Syntax, source: Token<'a>, body: &'a str) -> Se
 }
 
 /// The term that runs up to the filters, or to the end.
-#[inline]
 fn term<'a>(syntax: &Syntax, source: Token<'a>, body: &'a str) -> Parsed<'a, Term<'a>> {
     let at = |part: &'a str| token(source, part);
     let has_filters = syntax.max_filters > 0;
@@ -63,30 +73,49 @@ fn term<'a>(syntax: &Syntax, source: Token<'a>, body: &'a str) -> Parsed<'a, Ter
     };
     let on = |enabled: bool| verify(success(()), move |_: &()| enabled);
 
-    let quoted = delimited(char('"'), take_till1(|c| c == '"' || c == '\\'), char('"'));
-    let service = alt((
-        name(&syntax.service).map(str::trim_ascii_end),
-        (on(syntax.quoted_services), quoted).map(|((), service)| service),
-    ));
-    let full = separated_pair(service, mark('.'), name(&syntax.key)).map(|(service, key)| {
-        if syntax.inputs && service == "inputs" {
-            return Term::Input(at(key));
-        }
-        Term::Reference(Reference { service: Some(at(service)), key: at(key) })
-    });
-    let own = verify(name(&syntax.key), |key: &str| syntax.own_keys && !key.contains('.'))
-        .map(|key| Term::Reference(Reference { service: None, key: at(key) }));
     let call = (on(syntax.calls), call(has_filters)).map(|((), (name, arguments))| {
         Term::Call(Call { name: at(name), arguments: at(arguments) })
     });
     let string = (on(syntax.strings), string).map(|((), string)| Term::String(at(string)));
 
-    alt((terminated(full, end), terminated(own, end), call, terminated(string, end))).parse(body)
+    let reference = |input: &'a str| reference(syntax, source, input);
+    alt((terminated(reference, end), call, terminated(string, end))).parse(body)
 }
 
-#[inline]
-fn name<'a>(rule: &NameRule) -> impl Fn(&'a str) -> Parsed<'a, &'a str> {
-    |input| rule.split(input).map(|(name, rest)| (rest, name)).ok_or(NO_MATCH)
+/// `service.KEY`, `inputs.KEY` or `KEY`.
+#[inline(always)]
+fn reference<'a>(syntax: &Syntax, source: Token<'a>, input: &'a str) -> Parsed<'a, Term<'a>> {
+    let service = match name(&syntax.service, input) {
+        Ok((rest, service)) => Ok((rest, service.trim_ascii_end())),
+        Err(_) if syntax.quoted_services => {
+            delimited(char('"'), take_till1(|c| c == '"' || c == '\\'), char('"')).parse(input)
+        }
+        Err(error) => Err(error),
+    };
+    let (service, input) =
+        match service.and_then(|(rest, service)| Ok((service, mark('.')(rest)?.0))) {
+            Ok((service, rest)) => (Some(service), rest),
+            Err(_) => (None, input),
+        };
+    let (rest, key) = name(&syntax.key, input)?;
+    Ok((
+        rest,
+        match service {
+            None if !syntax.own_keys || key.bytes().any(|byte| byte == b'.') => {
+                return Err(NO_MATCH);
+            }
+            Some("inputs") if syntax.inputs => Term::Input(token(source, key)),
+            _ => Term::Reference(Reference {
+                service: service.map(|it| token(source, it)),
+                key: token(source, key),
+            }),
+        },
+    ))
+}
+
+#[inline(always)]
+fn name<'a>(rule: &NameRule, input: &'a str) -> Parsed<'a, &'a str> {
+    rule.split(input).map(|(name, rest)| (rest, name)).ok_or(NO_MATCH)
 }
 
 /// Why `body` starts with no term.

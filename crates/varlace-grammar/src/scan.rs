@@ -10,7 +10,13 @@ const CLOSER: &str = "}}";
 #[inline]
 pub fn find_opener(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
-    memchr::memchr_iter(b'$', bytes).find(|&at| bytes.get(at + 1..at + 3) == Some(b"{{"))
+    let opens = |at: usize| matches!(bytes.get(at..), Some([b'$', b'{', b'{', ..]));
+    // The next opener is often too near for a vector search to pay.
+    let near = bytes.iter().take(16).position(|&byte| byte == b'$');
+    if near.is_some_and(opens) || near.is_none() && bytes.len() <= 16 {
+        return near;
+    }
+    memchr::memchr_iter(b'$', bytes).find(|&at| opens(at))
 }
 
 /// The segments of a value, made by [`Syntax::parse`].
@@ -55,7 +61,8 @@ impl<'s, 'a> Segments<'s, 'a> {
         let skips_strings = self.syntax.boundary == Boundary::PastStrings;
         let mut at = 0;
         loop {
-            at += memchr::memchr3(b'}', b'"', b'\'', inside.get(at..)?)?;
+            // An expression is too short for a vector search to pay.
+            at += inside.get(at..)?.iter().position(|byte| matches!(byte, b'}' | b'"' | b'\''))?;
             let (before, rest) = inside.split_at_checked(at)?;
             at += match rest {
                 [b'}', b'}', ..] => return Some(at),
@@ -82,12 +89,14 @@ fn is_one_run(inside: &str) -> bool {
 impl<'a> Iterator for Segments<'_, 'a> {
     type Item = Segment<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Segment<'a>> {
         if self.rest.text.is_empty() {
             return None;
         }
-        let length = self.text_length();
+        let is_at_opener =
+            self.syntax.boundary != Boundary::OneRun && self.rest.text.starts_with(OPENER);
+        let length = if is_at_opener { 0 } else { self.text_length() };
         if length > 0 {
             return Some(Segment::Text(self.take(length)));
         }

@@ -36,8 +36,13 @@ fn line_at(source: &Source, offset: Option<usize>) -> usize {
 }
 
 fn json(source: &Source) -> Result<Pairs> {
-    let object: BTreeMap<String, &RawValue> = serde_json::from_str(&source.text)
-        .map_err(|error| fault(source, error.line(), "this is not one JSON object"))?;
+    let object: BTreeMap<String, &RawValue> =
+        serde_json::from_str(&source.text).map_err(|error| {
+            // An error of type quotes what it found, and one of syntax does not.
+            let why =
+                if error.is_data() { "it is not one object".to_owned() } else { error.to_string() };
+            fault(source, error.line(), &format!("this JSON cannot be read: {why}"))
+        })?;
     let pair = |(key, raw): (String, &RawValue)| {
         let raw = raw.get();
         let line = || line_at(source, raw.as_ptr().addr().checked_sub(source.text.as_ptr().addr()));

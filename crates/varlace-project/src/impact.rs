@@ -45,8 +45,14 @@ impl<'a> Impact<'a> {
                 added.push(name);
                 seeds.extend(referrers.of_service(name));
             }
-            let [old, new] = [before, after]
-                .map(|scope| scope.rehearsing(name).variables(name).unwrap_or_default());
+            let [old, new] = [before, after].map(|scope| {
+                let mut variables = Vec::new();
+                // A service that one side lacks has none there.
+                let _ = scope
+                    .rehearsing(name)
+                    .variables(name, |key, value| variables.push((key, value)));
+                variables
+            });
             for pair in old.into_iter().merge_join_by(new, |a, b| a.0.cmp(b.0)) {
                 match pair {
                     EitherOrBoth::Both(a, b) if a.1 == b.1 => {}

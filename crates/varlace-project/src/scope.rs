@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use varlace_resolve::{Missing, Policy, Resolver, Source, Value};
 
 use crate::dialect::{Facts, WriteChecks};
-use crate::environment::overlay;
+use crate::environment::by_bytes;
 use crate::references::Named;
 use crate::{Dialect, Environment, Problem, Service, Variable};
 
@@ -104,14 +104,18 @@ impl<'a> Scope<'a> {
 #[inline]
 fn value(variable: &Variable) -> Value<'_> {
     match variable.value() {
-        Some(stored) => Value::Stored { text: stored.text(), secret: variable.is_secret() },
+        Some(stored) if stored.has_opener() => {
+            Value::Stored { text: stored.text(), secret: variable.is_secret() }
+        }
+        Some(stored) => Value::Plain { text: stored.text(), secret: variable.is_secret() },
         None => Value::Unset,
     }
 }
 
 impl<'a> Source<'a> for Scope<'a> {
     fn keys(&self, service: &str) -> Option<Vec<&'a str>> {
-        Some(self.variables(service)?.into_iter().map(|(key, _)| key).collect())
+        let mut keys = Vec::new();
+        self.variables(service, |key, _| keys.push(key)).ok().map(|()| keys)
     }
 
     #[inline]
@@ -123,15 +127,31 @@ impl<'a> Source<'a> for Scope<'a> {
         }
     }
 
-    fn variables(&self, service: &str) -> Option<Vec<(&'a str, Value<'a>)>> {
-        let stored = self
-            .environment
-            .seen(self.environment.service(service)?)
-            .map(|(key, variable)| (key, value(variable)));
-        let injected = self.all_injected(service).map(|(key, text)| (key, Value::Injected(text)));
-        let mut variables = Vec::with_capacity(stored.size_hint().0 + self.dialect.injected.len());
-        variables.extend(overlay(stored, injected));
-        Some(variables)
+    #[inline]
+    fn variables(
+        &self,
+        service: &str,
+        mut each: impl FnMut(&'a str, Value<'a>),
+    ) -> Result<(), Missing> {
+        let (name, service) = self.environment.entry(service).ok_or(Missing::Service)?;
+        let facts = self.facts(name, service);
+        let mut injected = self.dialect.injected.iter().peekable();
+        let mut inject_before = |limit: Option<&str>, each: &mut dyn FnMut(&'a str, Value<'a>)| {
+            while let Some((key, it)) =
+                injected.next_if(|(key, _)| limit.is_none_or(|limit| by_bytes(key, limit).is_le()))
+            {
+                it.value(facts)
+                    .filter(|_| Some(key.as_str()) != limit)
+                    .into_iter()
+                    .for_each(|text| each(key, Value::Injected(text)));
+            }
+        };
+        self.environment.for_each_seen(service, |key, variable| {
+            inject_before(Some(key), &mut each);
+            each(key, value(variable));
+        });
+        inject_before(None, &mut each);
+        Ok(())
     }
 
     fn services(&self) -> Vec<&'a str> {

@@ -1,15 +1,17 @@
 //! The variables that a resolver has reached, and their finished values.
 
-use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
 use std::ops::{Index, IndexMut};
 
-use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use hashbrown::hash_table::{Entry, HashTable};
+use smallvec::SmallVec;
 use varlace_ast::Span;
 
 use crate::{Missing, Resolved, Source, Value};
 
 /// A variable's place in its [`Memo`].
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Id(usize);
 
 pub(crate) struct Node<'a> {
@@ -24,9 +26,9 @@ pub(crate) enum State {
     Waiting,
     /// On the stack.
     Open,
-    /// It holds no expression, so its text is borrowed from the source.
+    /// It holds no expression, so its text is borrowed from the source. A secret has one mask, at `mask`.
     Plain {
-        masks: Span,
+        mask: Option<usize>,
     },
     /// `height` counts the references in the longest chain that starts here.
     Expanded {
@@ -48,43 +50,54 @@ impl State {
 pub(crate) struct Buffer {
     pub(crate) text: String,
     /// Each counts from the start of its own value.
-    pub(crate) masks: Vec<Span>,
+    pub(crate) masks: SmallVec<[Span; 4]>,
 }
 
 impl Buffer {
     /// Adds masks, and says where they went.
     #[inline]
-    pub(crate) fn add_masks(&mut self, masks: impl IntoIterator<Item = Span>) -> Span {
+    pub(crate) fn add_masks(&mut self, masks: &[Span]) -> Span {
         let start = self.masks.len();
-        self.masks.extend(masks);
+        masks.iter().for_each(|&mask| self.masks.push(mask));
         Span::new(start, self.masks.len())
     }
 }
+
+/// Up to this many variables of other services are looked through, and not hashed.
+const FEW: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Memo<'a> {
     nodes: Vec<Node<'a>>,
     // The released service's variables come first, sorted, so most of a release is never hashed.
-    home: Option<(&'a str, usize)>,
-    others: HashMap<(&'a str, &'a str), Id>,
+    home: Option<&'a str>,
+    at_home: usize,
+    /// The others, once they are more than a few.
+    others: HashTable<Id>,
+    hasher: RandomState,
     pub(crate) finished: Buffer,
 }
 
 impl<'a> Memo<'a> {
-    /// A memo that starts with all the variables of one service.
-    pub(crate) fn of_service(service: &'a str, mut variables: Vec<(&'a str, Value<'a>)>) -> Self {
-        variables.sort_by_key(|&(key, _)| key);
-        variables.dedup_by_key(|&mut (key, _)| key);
-        let home = variables.len();
-        let mut nodes = Vec::with_capacity(2 * home);
-        let waiting = |(key, value)| Node { service, key, value, state: State::Waiting };
-        nodes.extend(variables.into_iter().map(waiting));
-        Self { nodes, home: Some((service, home)), ..Self::default() }
+    /// Starts an empty memo with all the variables of one service.
+    #[inline]
+    pub(crate) fn load_home(
+        &mut self,
+        source: &impl Source<'a>,
+        service: &'a str,
+    ) -> Result<(), Missing> {
+        self.nodes.reserve(64);
+        source.variables(service, |key, value| {
+            self.nodes.push(Node { service, key, value, state: State::Waiting })
+        })?;
+        (self.home, self.at_home) = (Some(service), self.nodes.len());
+        self.finished.text.reserve(32 * self.at_home.min(1 << 10));
+        Ok(())
     }
 
     /// The released service's variables, in the order of their keys.
     pub(crate) fn home(&self) -> impl ExactSizeIterator<Item = Id> + use<> {
-        (0..self.home.map_or(0, |(_, count)| count)).map(Id)
+        (0..self.at_home).map(Id)
     }
 
     /// Every variable that was reached.
@@ -94,8 +107,7 @@ impl<'a> Memo<'a> {
 
     #[inline]
     pub(crate) fn find_at_home(&self, key: &str) -> Option<Id> {
-        let home = self.nodes.get(..self.home?.1)?;
-        home.binary_search_by(|node| node.key.cmp(key)).ok().map(Id)
+        self.nodes.get(..self.at_home)?.binary_search_by(|node| node.key.cmp(key)).ok().map(Id)
     }
 
     /// Finds a variable, and reads it from the source if it is new.
@@ -106,30 +118,52 @@ impl<'a> Memo<'a> {
         service: &'a str,
         key: &'a str,
     ) -> Result<Id, Missing> {
-        if self.home.is_some_and(|(home, _)| home == service) {
+        if self.home == Some(service) {
             return self.find_at_home(key).ok_or(Missing::Key);
         }
-        match self.others.entry((service, key)) {
+        let Self { nodes, others, hasher, at_home, .. } = self;
+        let is_it = |id: &Id| {
+            nodes.get(id.0).is_some_and(|node| node.key == key && node.service == service)
+        };
+        if others.is_empty() && nodes.len() < *at_home + FEW {
+            return match (*at_home..nodes.len()).map(Id).find(is_it) {
+                Some(id) => Ok(id),
+                None => Ok(self.add(service, key, source.get(service, key)?)),
+            };
+        }
+        let rehash =
+            |id: &Id| nodes.get(id.0).map_or(0, |node| hasher.hash_one((node.service, node.key)));
+        if others.is_empty() {
+            others.reserve((*at_home).clamp(2 * FEW, 1 << 10), rehash);
+            (*at_home..nodes.len())
+                .map(Id)
+                .for_each(|id| _ = others.insert_unique(rehash(&id), id, rehash));
+        }
+        match others.entry(hasher.hash_one((service, key)), is_it, rehash) {
             Entry::Occupied(known) => Ok(*known.get()),
             Entry::Vacant(new) => {
-                let (id, value) = (Id(self.nodes.len()), source.get(service, key)?);
-                self.nodes.push(Node { service, key, value, state: State::Waiting });
-                Ok(*new.insert(id))
+                let value = source.get(service, key)?;
+                new.insert(Id(nodes.len()));
+                Ok(self.add(service, key, value))
             }
         }
     }
 
-    /// Adds a variable that nothing can reference.
+    #[inline]
     pub(crate) fn add(&mut self, service: &'a str, key: &'a str, value: Value<'a>) -> Id {
+        self.nodes.reserve(if self.nodes.is_empty() { FEW } else { 1 });
         self.nodes.push(Node { service, key, value, state: State::Waiting });
         Id(self.nodes.len() - 1)
     }
 
     /// The value of a finished variable.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn resolved(&self, id: Id) -> Resolved<'_> {
         let (text, masks) = match self[id].state {
-            State::Plain { masks } => (self[id].value.text(), masks),
+            State::Plain { mask: None } => {
+                return Resolved { text: self[id].value.text(), masks: &[] };
+            }
+            State::Plain { mask: Some(at) } => (self[id].value.text(), Span::new(at, at + 1)),
             State::Expanded { text, masks, .. } => (text.of(&self.finished.text), masks),
             State::Waiting | State::Open => Default::default(),
         };

@@ -15,6 +15,13 @@ pub enum Value<'a> {
         /// Whether it is marked secret.
         secret: bool,
     },
+    /// Stored text that is known to hold no `${{`, so it need not be read.
+    Plain {
+        /// The text.
+        text: &'a str,
+        /// Whether it is marked secret.
+        secret: bool,
+    },
     /// Text that the platform gives, such as a branch's name. It is never expanded, and no secret.
     Injected(Cow<'a, str>),
     /// A variable that is required and has no value yet.
@@ -38,10 +45,17 @@ pub trait Source<'a> {
     /// One variable.
     fn get(&self, service: &str, key: &str) -> Result<Value<'a>, Missing>;
 
-    /// The keys of `service` with their values. Override it if that beats a `get` for each.
-    fn variables(&self, service: &str) -> Option<Vec<(&'a str, Value<'a>)>> {
-        let keys = self.keys(service)?.into_iter();
-        Some(keys.filter_map(|key| Some((key, self.get(service, key).ok()?))).collect())
+    /// Gives `each` the keys of `service`, each once and sorted by bytes, with their values. Override
+    /// it if that beats sorting the keys and a `get` for each.
+    fn variables(
+        &self,
+        service: &str,
+        mut each: impl FnMut(&'a str, Value<'a>),
+    ) -> Result<(), Missing> {
+        let mut keys = self.keys(service).ok_or(Missing::Service)?;
+        keys.sort_unstable();
+        keys.dedup();
+        keys.into_iter().try_for_each(|key| self.get(service, key).map(|value| each(key, value)))
     }
 
     /// The services' names, from which an error suggests one.
@@ -57,9 +71,10 @@ pub trait Source<'a> {
 }
 
 impl Value<'_> {
+    #[inline]
     pub(crate) fn text(&self) -> &str {
         match self {
-            Self::Stored { text, .. } => text,
+            Self::Stored { text, .. } | Self::Plain { text, .. } => text,
             Self::Injected(text) => text,
             Self::Unset => "",
         }
@@ -69,7 +84,7 @@ impl Value<'_> {
 impl fmt::Debug for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Stored { secret, .. } => {
+            Self::Stored { secret, .. } | Self::Plain { secret, .. } => {
                 f.debug_struct("Stored").field("secret", secret).finish_non_exhaustive()
             }
             Self::Injected(_) => f.write_str("Injected"),

@@ -11,7 +11,7 @@ use std::path::Path;
 use allocation_counter::measure;
 use varlace::eval::ALPHANUMERIC;
 use varlace::redact::Redactor;
-use varlace::{Engine, Environment};
+use varlace::{Change, Engine, Environment};
 
 use self::logs::{full_releases, log, mask, secrets};
 
@@ -23,6 +23,17 @@ fn main() {
     compare("long_line", || mask(&redactor, &line, 1024), || mask(&redactor, &line, 1));
 
     let engine = Engine::default();
+    let (large, tenth) = (workload::project(1_000, 100), workload::project(100, 100));
+    let set = |environment: &Environment| {
+        engine.apply(environment, [Change::set("db-0", "PASSWORD", "new")]).unwrap()
+    };
+    let build = |count: usize| {
+        engine.apply(&Environment::default(), (0..count).map(workload::building)).unwrap()
+    };
+    compare("check_wide", || engine.check(&large), || engine.check(&tenth));
+    compare("set_wide", || set(&large), || set(&tenth));
+    compare("many_new", || build(10_000), || build(1_000));
+
     let build =
         |environment: &Environment| engine.resolve(environment, "web").unwrap().redactor().unwrap();
     for (name, [whole, tenth]) in full_releases() {

@@ -31,12 +31,17 @@ impl From<&str> for Excerpt {
     }
 }
 
-/// The text made fit for one line of a log: cut short, and with control characters escaped.
+/// The text made fit for one line of a log: cut short, and with unusual white space and
+/// control characters escaped, since those may be the fault.
 impl fmt::Display for Excerpt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut characters = self.as_str().chars();
         for c in characters.by_ref().take(Self::MOST_SHOWN) {
-            if c.is_control() { write!(f, "{}", c.escape_default()) } else { f.write_char(c) }?;
+            if c.is_control() || c.is_whitespace() && c != ' ' {
+                write!(f, "{}", c.escape_default())
+            } else {
+                f.write_char(c)
+            }?;
         }
         characters.next().map_or(Ok(()), |_| f.write_char('…'))
     }

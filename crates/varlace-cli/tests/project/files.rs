@@ -61,6 +61,7 @@ fn a_fault_is_underlined_in_its_file() {
     for (line, code, underlined) in [
         ("A = 'é ${{ secret(1) }}'", "out_of_range", "\n  |        ^^^^^^^^^^^^^^^^\n"),
         ("A = \"\\t${{ NOPE }}\"", "unknown_key", "\n  |     ^^^^^^^^^^^^^^^\n"),
+        ("A = '${{\u{a0}B }}'", "invalid_expression", "${{ \\u{a0}B }}"),
         ("1A = 'x'", "invalid_key", "\n  | ^^\n"),
         ("a.b = 'x'", "bad_config", "\n  | ^\n"),
         ("[services.api.envs]", "bad_config", "\n  |               ^^^^\n"),

@@ -32,7 +32,11 @@ impl HostNames {
         // One pass, so that a name which holds `{environment}` stays as it is.
         let mut host = String::with_capacity(pattern.len() + slug.len());
         let mut rest = pattern.as_str();
-        while let Some((text, hole)) = rest.split_once('{') {
+        while let Some((text, hole)) = rest
+            .bytes()
+            .position(|byte| byte == b'{')
+            .and_then(|at| rest.get(..at).zip(rest.get(at + 1..)))
+        {
             let (filling, after) =
                 match (hole.strip_prefix("slug}"), hole.strip_prefix("environment}")) {
                     (Some(after), _) => (slug, after),

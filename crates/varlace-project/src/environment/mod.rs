@@ -1,6 +1,7 @@
 //! The unit of work: one environment of one project.
 
 mod service;
+mod services;
 mod tiers;
 mod variable;
 
@@ -10,8 +11,9 @@ use std::sync::Arc;
 use itertools::{EitherOrBoth, Itertools};
 use serde::{Deserialize, Serialize};
 pub use service::{Kind, Service};
+use services::Services;
 pub use tiers::Tier;
-pub(crate) use tiers::{Owner, overlay};
+pub(crate) use tiers::{Owner, by_bytes};
 pub use variable::Variable;
 
 /// Variables by key.
@@ -34,7 +36,8 @@ pub struct Environment {
     pub host: Option<String>,
     /// The variables that every app inherits.
     pub shared: Variables,
-    services: BTreeMap<String, Arc<Service>>,
+    #[cfg_attr(feature = "schema", schemars(with = "BTreeMap<String, Service>"))]
+    services: Services,
 }
 
 impl Default for Environment {
@@ -47,47 +50,48 @@ impl Environment {
     /// An environment with no services.
     pub fn new(project: impl Into<String>, name: impl Into<String>) -> Self {
         let (project, name) = (project.into(), name.into());
-        Self { project, name, host: None, shared: Variables::new(), services: BTreeMap::new() }
+        Self { project, name, host: None, shared: Variables::new(), services: Services::default() }
     }
 
     /// The services, sorted by name.
-    pub fn services(&self) -> impl ExactSizeIterator<Item = (&str, &Service)> {
-        self.services.iter().map(|(name, service)| (name.as_str(), &**service))
+    pub fn services(&self) -> impl Iterator<Item = (&str, &Service)> {
+        self.services.iter().map(|(name, service)| (name, &**service))
     }
 
     /// One service.
     pub fn service(&self, name: &str) -> Option<&Service> {
-        self.services.get(name).map(|service| &**service)
+        self.entry(name).map(|(_, service)| service)
     }
 
     /// One service, to edit with no check. A change set is the checked way.
     pub fn service_mut(&mut self, name: &str) -> Option<&mut Service> {
-        self.services.get_mut(name).map(Arc::make_mut)
+        self.services.get_mut(name)
     }
 
     /// Adds or replaces a service with no check, as when loading it from the host's own tables.
     pub fn insert_service(&mut self, name: impl Into<String>, service: Service) {
-        self.services.insert(name.into(), Arc::new(service));
+        self.services.insert(&name.into(), service);
     }
 
     /// Takes a service out with no check.
     pub fn remove_service(&mut self, name: &str) -> Option<Service> {
-        self.services.remove(name).map(Arc::unwrap_or_clone)
+        self.services.remove(name)
     }
 
     /// The services that `other` does not share with this environment: a change set copies only
     /// those that it touches.
     pub(crate) fn touched<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
-        self.services.iter().merge_join_by(&other.services, |a, b| a.0.cmp(b.0)).filter_map(
+        self.services.iter().merge_join_by(other.services.iter(), |a, b| a.0.cmp(b.0)).filter_map(
             |pair| match pair {
                 EitherOrBoth::Both((_, a), (_, b)) if Arc::ptr_eq(a, b) => None,
-                pair => Some(pair.reduce(|first, _| first).0.as_str()),
+                pair => Some(pair.reduce(|first, _| first).0),
             },
         )
     }
 
     /// A service, with a name that lives as long as the environment.
+    #[inline]
     pub(crate) fn entry(&self, name: &str) -> Option<(&str, &Service)> {
-        self.services.get_key_value(name).map(|(name, service)| (name.as_str(), &**service))
+        self.services.get(name)
     }
 }

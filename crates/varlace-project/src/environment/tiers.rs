@@ -1,5 +1,7 @@
 //! Where a variable is kept, and which of several with one key a service sees.
 
+use std::cmp::Ordering;
+
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -78,7 +80,7 @@ impl Environment {
     ) -> impl Iterator<Item = (Tier, &'a Variable)> {
         self.tiers(service)
             .into_iter()
-            .filter_map(|(tier, variables)| Some((tier, variables.get(key)?)))
+            .filter_map(|(tier, variables)| Some((tier, get(variables, key)?)))
     }
 
     /// The stored variables that a service sees, sorted by key.
@@ -91,6 +93,21 @@ impl Environment {
             .tiers(service)
             .map(|(_, variables)| variables.iter().map(|(key, variable)| (key.as_str(), variable)));
         overlay(own, overlay(file, shared))
+    }
+
+    /// The same, faster where there is nothing to merge.
+    #[inline]
+    pub(crate) fn for_each_seen<'a>(
+        &'a self,
+        service: &'a Service,
+        mut each: impl FnMut(&'a str, &'a Variable),
+    ) {
+        match self.tiers(service) {
+            [(_, own), (_, file), (_, shared)] if file.is_empty() && shared.is_empty() => {
+                own.iter().for_each(|(key, it)| each(key, it))
+            }
+            _ => self.seen(service).for_each(|(key, it)| each(key, it)),
+        }
     }
 
     /// The apps that see a shared variable `key`, or would: nothing of their own hides it.
@@ -133,9 +150,24 @@ impl Environment {
 
 /// Merges two lists that are sorted by key. Where both have a key, `upper` wins.
 #[inline]
-pub(crate) fn overlay<'a, T>(
+fn overlay<'a, T>(
     upper: impl Iterator<Item = (&'a str, T)>,
     lower: impl Iterator<Item = (&'a str, T)>,
 ) -> impl Iterator<Item = (&'a str, T)> {
-    upper.merge_join_by(lower, |a, b| a.0.cmp(b.0)).map(|both| both.reduce(|upper, _| upper))
+    upper.merge_join_by(lower, |a, b| by_bytes(a.0, b.0)).map(|both| both.reduce(|upper, _| upper))
+}
+
+/// The order of keys. Most differ in their first byte, which spares a call.
+#[inline]
+pub(crate) fn by_bytes(a: &str, b: &str) -> Ordering {
+    a.as_bytes().first().cmp(&b.as_bytes().first()).then_with(|| a.cmp(b))
+}
+
+/// Among a few keys, those of another length are passed over unread.
+#[inline]
+fn get<'a>(variables: &'a Variables, key: &str) -> Option<&'a Variable> {
+    match variables.len() {
+        0..=8 => variables.iter().find(|(known, _)| *known == key).map(|(_, variable)| variable),
+        _ => variables.get(key),
+    }
 }

@@ -27,20 +27,30 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     /// Finishes the variable `id`, and all that it references.
     #[inline]
     pub(super) fn expand(&mut self, id: Id) -> Result<(), Error> {
-        let outcome =
-            self.enter(id).and_then(|finished| if finished { Ok(()) } else { self.walk() });
+        let outcome = match self.enter(id) {
+            Ok(true) => return Ok(()),
+            Ok(false) => self.walk(),
+            Err(error) => Err(error),
+        };
         outcome.inspect_err(|error| self.unwind(error))
     }
 
     fn walk(&mut self) -> Result<(), Error> {
         while let Some(frame) = self.stack.last_mut() {
             let piece = match frame.segments.next() {
+                // Text has no filters and no masks, and is most of what there is.
+                Some(Segment::Text(text)) if !matches!(frame.before, State::Expanded { .. }) => {
+                    let length = self.open.text.len() - frame.text_start;
+                    self.budget =
+                        self.spend(length, text.text.len()).map_err(|kind| self.too_large(kind))?;
+                    self.open.text.push_str(text.text);
+                    continue;
+                }
                 None => self.finish(),
-                Some(Segment::Text(text)) => Some(Meaning::Text(text.text.into())),
                 Some(segment) => {
                     frame.span = segment.source().span();
                     let (owner, secret) = (self.memo[frame.id].service, frame.secret);
-                    let meaning = self.meaning(Some(owner), secret, segment);
+                    let meaning = self.meaning(Some(owner), secret, &segment);
                     if !self.faults.is_empty() {
                         self.settle_faults()?;
                     }
@@ -58,7 +68,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     }
 
     /// Comes to a variable. Says whether it is finished; if it is not, it is now on the stack.
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, id: Id) -> Result<bool, Error> {
         let (depth, limits) = (self.stack.len(), self.policy.limits);
         match self.memo[id].state {
@@ -68,6 +78,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
             State::Plain { .. } => return Ok(true),
             State::Expanded { height, .. } if depth + height <= limits.depth => return Ok(true),
             // A finished value that is too deep from here is walked again, to find the chain.
+            State::Expanded { .. } | State::Waiting if self.failures.is_empty() => {}
             State::Expanded { .. } | State::Waiting => self.known_failure(id)?,
         }
         let node = &self.memo[id];
@@ -76,13 +87,16 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
             return Err(self.error_in(id, ErrorKind::ValueTooLarge { limit: limits.stored }));
         }
         let secret = match node.value {
-            Value::Stored { secret, .. } => secret || self.policy.all_secret,
+            Value::Stored { secret, .. } | Value::Plain { secret, .. } => {
+                secret || self.policy.all_secret
+            }
             Value::Injected(_) => false,
             Value::Unset => true,
         };
         if let Value::Stored { text, .. } = node.value
             && find_opener(text).is_some()
         {
+            self.open.text.reserve(256);
             self.stack.push(Frame {
                 id,
                 span: Span::default(),
@@ -98,8 +112,8 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         }
         self.budget = self.spend(0, length).map_err(|kind| self.error_in(id, kind))?;
         self.size = self.size.saturating_add(length);
-        let masks = self.memo.finished.add_masks(secret.then_some(Span::new(0, length)));
-        self.memo[id].state = State::Plain { masks };
+        let mask = secret.then(|| self.memo.finished.add_masks(&[Span::new(0, length)]).start);
+        self.memo[id].state = State::Plain { mask };
         Ok(true)
     }
 
@@ -110,11 +124,14 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         if length + more > limits.expanded {
             return Err(ErrorKind::ExpandedTooLarge { limit: limits.expanded });
         }
-        self.budget.checked_sub(more).ok_or(ErrorKind::TotalTooLarge { limit: limits.total })
+        match self.budget.checked_sub(more) {
+            Some(left) => Ok(left),
+            None => Err(ErrorKind::TotalTooLarge { limit: limits.total }),
+        }
     }
 
     /// Puts text or a finished variable through the waiting filters, and onto the open value.
-    #[inline]
+    #[inline(always)]
     fn append(&mut self, piece: Meaning<'a>) -> Result<(), ErrorKind> {
         let Some(frame) = self.stack.last_mut() else { return Ok(()) };
         // A second walk only looks for the chain that is too long. Its bytes were counted before.
@@ -170,8 +187,8 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         finished.text.push_str(Span::new(text_start, open.text.len()).of(&open.text));
         let own_masks = open.masks.get(masks_start..).unwrap_or_default();
         let masks = match secret {
-            true => finished.add_masks([Span::new(0, length)]),
-            false => finished.add_masks(own_masks.iter().copied()),
+            true => finished.add_masks(&[Span::new(0, length)]),
+            false => finished.add_masks(own_masks),
         };
         open.text.truncate(text_start);
         open.masks.truncate(masks_start);

@@ -69,7 +69,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     }
 
     /// Fails if `id` is already known to fail at this depth.
-    #[inline]
+    #[cold]
     pub(super) fn known_failure(&mut self, id: Id) -> Result<(), Error> {
         match self.failures.get(&id) {
             Some(Failure::Always(error)) => Err(error.clone()),

@@ -31,19 +31,19 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     /// follows no reference. Without a service, references that name none are passed over.
     pub fn faults(&mut self, service: Option<&'a str>, text: &'a str, secret: bool) -> Vec<Fault> {
         for segment in self.syntax.parse(text) {
-            self.meaning(service, secret || self.policy.all_secret, segment);
+            self.meaning(service, secret || self.policy.all_secret, &segment);
             self.steps.clear();
         }
         std::mem::take(&mut self.faults)
     }
 
     /// Reads a segment of a value of `owner`. Its filters go to `steps`, its faults to `faults`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn meaning(
         &mut self,
         owner: Option<&'a str>,
         secret: bool,
-        segment: Segment<'a>,
+        segment: &Segment<'a>,
     ) -> Meaning<'a> {
         let as_text = Meaning::Text(Cow::Borrowed(segment.source().text));
         let expression = match segment {
@@ -58,7 +58,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         let span = expression.source.span();
         let mut read_filters = || {
             let report = |error: Error| self.faults.push(Fault { error, outcome: OnFault::Fail });
-            self.policy.read_filters(&expression, secret, &mut self.steps, report)
+            self.policy.read_filters(expression, secret, &mut self.steps, report)
         };
         let unevaluated = match expression.term {
             Term::Reference(reference) => {
@@ -89,7 +89,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         matches!(self.memo[id].value, Value::Unset) && !self.policy.assumes_required
     }
 
-    #[inline]
+    #[inline(always)]
     fn follow(
         &mut self,
         owner: Option<&'a str>,

@@ -4,9 +4,9 @@ mod expand;
 mod failure;
 mod meaning;
 
+use std::collections::BTreeMap;
 use std::fmt;
 
-use foldhash::HashMap;
 use varlace_ast::{Choices, Error, ErrorKind, Target};
 use varlace_grammar::Syntax;
 
@@ -17,13 +17,16 @@ use crate::filters::Step;
 use crate::memo::{Buffer, Id, Memo};
 use crate::{Missing, Policy, Release, Resolved, Source, Suggestions, Value};
 
+/// The key of a text that is no variable. No reference can spell it.
+const NO_KEY: &str = "{text}";
+
 /// Expands variables, and remembers each finished value so that none costs twice.
 pub struct Resolver<'a, S> {
     syntax: &'a Syntax,
     policy: &'a Policy,
     source: S,
     memo: Memo<'a>,
-    failures: HashMap<Id, Failure>,
+    failures: BTreeMap<Id, Failure>,
 
     /// The variables being expanded, outermost first.
     stack: Vec<Frame<'a>>,
@@ -47,13 +50,14 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     const MOST_REMEMBERED: usize = 8;
 
     /// A resolver that has read nothing yet.
+    #[inline]
     pub fn new(syntax: &'a Syntax, policy: &'a Policy, source: S) -> Self {
         Self {
             syntax,
             policy,
             source,
             memo: Memo::default(),
-            failures: HashMap::default(),
+            failures: BTreeMap::new(),
             stack: Vec::new(),
             open: Buffer::default(),
             steps: Vec::new(),
@@ -83,11 +87,9 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     }
 
     fn expand_all(&mut self, service: &'a str) -> Result<(), Error> {
-        let variables = self.source.variables(service);
-        self.memo = Memo::of_service(
-            service,
-            variables.ok_or_else(|| unknown(Missing::Service, service, ""))?,
-        );
+        self.memo
+            .load_home(&self.source, service)
+            .map_err(|missing| unknown(missing, service, ""))?;
         self.memo.home().try_for_each(|id| self.expand(id))
     }
 
@@ -108,7 +110,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         text: &'a str,
         secret: bool,
     ) -> Result<Resolved<'_>, Error> {
-        let id = self.memo.add(service, "", Value::Stored { text, secret });
+        let id = self.memo.add(service, NO_KEY, Value::Stored { text, secret });
         self.resolve(id)
     }
 

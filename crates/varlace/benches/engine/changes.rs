@@ -5,8 +5,7 @@ use serde_json::json;
 use varlace::{Change, Engine, Environment, Set};
 
 use crate::compare;
-use crate::release::release_all;
-use crate::workload::{environment, project};
+use crate::workload::{building, environment, project, release_all};
 
 pub(crate) fn bench(criterion: &mut Criterion) {
     let (engine, large, empty) =
@@ -23,21 +22,20 @@ pub(crate) fn bench(criterion: &mut Criterion) {
         );
     }
 
+    let tenth = &project(100, 100);
+    let set = |environment: &Environment| {
+        engine.apply(environment, [Change::set("db-0", "PASSWORD", "new")]).unwrap()
+    };
+    compare(criterion, "check_wide", || engine.check(large), || engine.check(tenth));
+    compare(criterion, "set_wide", || set(large), || set(tenth));
+
     let app = |n: usize| format!("app-{}", n % 250 * 4 + 1);
     let mut scale = |name: &str, environment: &Environment, change: &dyn Fn(usize) -> Change| {
         let apply = |count: usize| engine.apply(environment, (0..count).map(change)).unwrap();
         compare(criterion, name, || apply(10_000), || apply(1_000));
     };
     scale("many_sets", large, &|n| Change::set(app(n), format!("NEW_{n}"), "${{ db-0.URL }}"));
-    scale("many_new", empty, &|n| match (n / 100, n % 100) {
-        (service, 0) => Change::add_service(app(service)),
-        (service, 1) => Change::set(app(service), "KEY", "${{ secret() }}"),
-        (service, key) => Change::set(
-            app(service),
-            format!("V{key}"),
-            format!("${{{{ {}.KEY }}}}", app(service / 2)),
-        ),
-    });
+    scale("many_new", empty, &building);
     scale("many_renames", large, &|n| {
         Change::rename_key(app(n), format!("SETTING_{}", n / 250 + 1), format!("NEW_{n}"))
     });

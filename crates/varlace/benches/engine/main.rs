@@ -1,10 +1,12 @@
 //! Each group times two things in one run. `cargo xtask bench` prints their ratios.
 #![allow(clippy::unwrap_used, clippy::indexing_slicing)]
 
+mod baseline;
 mod changes;
 mod hostile;
 mod logs;
 mod masking;
+mod peers;
 mod release;
 mod workload;
 
@@ -13,6 +15,7 @@ use criterion::{BenchmarkId, Criterion};
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     release::bench(&mut criterion);
+    peers::bench(&mut criterion);
     changes::bench(&mut criterion);
     masking::bench(&mut criterion);
     hostile::bench(&mut criterion);

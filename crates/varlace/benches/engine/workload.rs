@@ -2,9 +2,11 @@
 //! references. In the others, 30% of the values reference a database's or another app's URL, and
 //! the rest are plain, 4 to 48 bytes.
 
+use std::hint::black_box;
+
 use serde_json::{Value, json};
-use varlace::Environment;
 use varlace::eval::{ALPHANUMERIC, Draws};
+use varlace::{Change, Engine, Environment};
 
 pub(crate) fn project(services: usize, variables: usize) -> Environment {
     let mut draws = Draws::from_seed(1);
@@ -43,6 +45,30 @@ pub(crate) fn web(variables: impl IntoIterator<Item = (String, String)>) -> Envi
     environment(json!({ "web": { "variables": variables.into_iter().collect::<Value>() } }))
 }
 
+/// Read from text, as a host would.
 pub(crate) fn environment(services: Value) -> Environment {
-    serde_json::from_value(json!({ "services": services })).unwrap()
+    serde_json::from_str(&json!({ "services": services }).to_string()).unwrap()
+}
+
+/// Releases a service, and reads every value.
+pub(crate) fn release(engine: &Engine, environment: &Environment, service: &str) -> usize {
+    let release = engine.resolve(environment, service).unwrap();
+    release.iter().map(|(key, value)| black_box(key).len() + black_box(value.expose()).len()).sum()
+}
+
+pub(crate) fn release_all(engine: &Engine, environment: &Environment) -> usize {
+    environment.services().map(|(service, _)| release(engine, environment, service)).sum()
+}
+
+/// The nth of the changes that build a project from nothing, with 99 variables to a service.
+pub(crate) fn building(n: usize) -> Change {
+    match (n / 100, n % 100) {
+        (service, 0) => Change::add_service(format!("app-{service}")),
+        (service, 1) => Change::set(format!("app-{service}"), "KEY", "${{ secret() }}"),
+        (service, key) => Change::set(
+            format!("app-{service}"),
+            format!("V{key}"),
+            format!("${{{{ app-{}.KEY }}}}", service / 2),
+        ),
+    }
 }

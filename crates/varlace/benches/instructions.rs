@@ -1,0 +1,46 @@
+//! One workload, named by the first argument, for `cargo xtask counts` to run under valgrind.
+#![allow(clippy::unwrap_used, clippy::indexing_slicing, dead_code)]
+
+#[path = "engine/logs.rs"]
+mod logs;
+#[path = "engine/workload.rs"]
+mod workload;
+
+use std::hint::black_box;
+
+use varlace::eval::ALPHANUMERIC;
+use varlace::redact::Redactor;
+use varlace::{Change, Engine};
+
+use self::logs::{log, mask, secrets};
+use self::workload::{project, release, release_all};
+
+/// Valgrind counts only what runs inside a function of this name.
+#[inline(never)]
+fn counted(times: usize, work: &dyn Fn() -> usize) {
+    (0..times).for_each(|_| _ = black_box(black_box(work)()));
+}
+
+fn main() {
+    let (engine, typical, hundred) = (&Engine::default(), &project(8, 25), &project(100, 100));
+    let keys = secrets(100, 24, ALPHANUMERIC);
+    let (redactor, log) = (Redactor::new(&keys).unwrap(), log(&keys));
+    match std::env::args().nth(1).unwrap_or_default().as_str() {
+        "release_typical" => counted(100, &|| release(engine, typical, "app-1")),
+        "release_all" => counted(1, &|| release_all(engine, hundred)),
+        "url" => counted(100, &|| release(engine, typical, "db-0")),
+        "check" => counted(1, &|| engine.check(hundred).errors.len()),
+        "set" => counted(1, &|| {
+            engine
+                .apply(hundred, [Change::set("db-0", "PASSWORD", "new")])
+                .unwrap()
+                .redeploy()
+                .len()
+        }),
+        "mask" => counted(1, &|| {
+            mask(&redactor, &log, 1);
+            log.len()
+        }),
+        _ => {}
+    }
+}

@@ -1,0 +1,98 @@
+//! Holds speed in CI by instruction counts, which do not vary as times do.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::cargo::{ROOT, output};
+
+const FILE: &str = "crates/varlace/benches/instructions.json";
+const WORKLOADS: [&str; 6] = ["release_typical", "release_all", "url", "check", "set", "mask"];
+const ALLOWED_GROWTH: f64 = 1.10;
+
+#[derive(Serialize, Deserialize)]
+struct Figures {
+    toolchain: String,
+    instructions: BTreeMap<String, u64>,
+}
+
+pub(crate) fn run(update: bool) -> Result<()> {
+    let rustc =
+        |arguments: &[&str]| output(Command::new("rustc").current_dir(ROOT).args(arguments));
+    let toolchain =
+        format!("{} {}", rustc(&["--version"])?.trim(), rustc(&["--print", "host-tuple"])?.trim());
+    let instructions = WORKLOADS
+        .into_iter()
+        .map(|name| Ok((name.to_owned(), count(name)?)))
+        .collect::<Result<_>>()?;
+    let (now, path) = (Figures { toolchain, instructions }, format!("{ROOT}/{FILE}"));
+    if update {
+        return Ok(fs::write(path, serde_json::to_string_pretty(&now)? + "\n")?);
+    }
+    let committed: Figures = serde_json::from_slice(&fs::read(path)?)?;
+    compare(&now, &committed)
+        .context("if that is meant, run `cargo xtask counts --update` and commit the result")
+}
+
+fn compare(now: &Figures, committed: &Figures) -> Result<()> {
+    ensure!(
+        now.toolchain == committed.toolchain,
+        "{FILE} is for {}, and this is {}",
+        committed.toolchain,
+        now.toolchain
+    );
+    for (name, &count) in &now.instructions {
+        let ratio = count as f64
+            / *committed.instructions.get(name).with_context(|| format!("{FILE} has no {name}"))?
+                as f64;
+        println!("{name}: {count} instructions, {ratio:.3} of the committed figure");
+        ensure!(ratio <= ALLOWED_GROWTH, "{name} takes over 10% more instructions than it did");
+    }
+    Ok(())
+}
+
+fn count(workload: &str) -> Result<u64> {
+    let profile = tempfile::NamedTempFile::new()?;
+    let runner = format!(
+        "target.'cfg(all())'.runner = ['valgrind', '--quiet', '--tool=callgrind', '--toggle-collect=*counted*', '--callgrind-out-file={}']",
+        profile.path().display()
+    );
+    let bench = [
+        "bench",
+        "--quiet",
+        "--locked",
+        "--workspace",
+        "--exclude=fuzz",
+        "--bench=instructions",
+        "--config",
+        &runner,
+        "--",
+        workload,
+    ];
+    output(Command::new(env!("CARGO")).current_dir(ROOT).args(bench))?;
+    let total = fs::read_to_string(profile)?
+        .lines()
+        .find_map(|line| line.strip_prefix("summary: ")?.parse().ok());
+    total
+        .filter(|&total| total > 0)
+        .with_context(|| format!("valgrind counted nothing for {workload}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn over_ten_percent_more_or_another_toolchain_fails() {
+        let figures = |toolchain: &str, count: u64| Figures {
+            toolchain: toolchain.into(),
+            instructions: [("a".into(), count)].into(),
+        };
+        assert!(compare(&figures("1", 109), &figures("1", 100)).is_ok());
+        assert!(compare(&figures("1", 111), &figures("1", 100)).is_err());
+        assert!(compare(&figures("2", 100), &figures("1", 100)).is_err());
+    }
+}
