@@ -8,6 +8,7 @@ mod dist;
 mod features;
 mod fuzz;
 mod layers;
+mod scripts;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -51,7 +52,7 @@ enum Task {
         #[arg(long, default_value_t = 300)]
         seconds: u32,
     },
-    /// Check format, clippy, each feature alone, rustdoc, dependencies and the crates' layers
+    /// Check format, clippy, each feature alone, rustdoc, dependencies, the crates' layers and the page's script
     Lint,
     /// Package every crate, and use the packages and the git URL from outside the checkout
     Dist,
@@ -85,6 +86,7 @@ fn lint() -> Result<()> {
         "doc --workspace --no-deps --all-features --locked",
         &[("RUSTDOCFLAGS", "--deny warnings")],
     )?;
+    scripts::check()?;
     // Advisories are left out: they need a network, and fail on days when nothing has changed.
     cargo("deny --all-features check licenses bans sources", &[])
 }

@@ -153,6 +153,16 @@ pub(crate) enum Command {
     /// Share or replace an environment's key
     #[command(subcommand)]
     Key(KeyCommand),
+    /// See the project resolve in a browser, and try edits that are never saved
+    #[cfg(feature = "playground")]
+    Playground {
+        /// Show a sample project, as it does outside any project
+        #[arg(long)]
+        sample: bool,
+        /// The port on 127.0.0.1 [default: any free one]
+        #[arg(long)]
+        port: Option<u16>,
+    },
     /// Answer JSON requests: one a line on standard input, one answer a line on standard output
     Rpc,
     /// Print a shell's completion script

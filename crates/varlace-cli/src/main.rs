@@ -4,6 +4,8 @@ mod arguments;
 mod child;
 mod commands;
 mod failure;
+#[cfg(feature = "playground")]
+mod playground;
 mod print;
 mod rpc;
 

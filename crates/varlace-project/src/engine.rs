@@ -1,11 +1,12 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use varlace_eval::Draws;
+use varlace_resolve::Resolved;
 
 use crate::scope::Scope;
 use crate::{
     Change, ChangeError, Dependent, Dialect, Environment, Explanation, Fork, Graph, Plan, Problem,
-    Problems, Release, Subject, View, apply, check,
+    Problems, Release, Subject, View, apply, check, release,
 };
 
 /// Changes, checks and releases environments in one dialect. It keeps no environment, and is
@@ -76,6 +77,18 @@ impl Engine {
         commit: &'a str,
     ) -> Result<Release<'a>, Problem> {
         Release::new(self.scope(environment), service, Some(commit))
+    }
+
+    /// Resolves the variables of `service` one by one, in the order of their keys, and goes on past
+    /// those that fail: for a console, and not for a release. Gives the size of those that resolve.
+    pub fn resolve_each(
+        &self,
+        environment: &Environment,
+        service: &str,
+        commit: Option<&str>,
+        each: impl FnMut(&str, Result<Resolved<'_>, Problem>),
+    ) -> Result<usize, Problem> {
+        release::each(self.scope(environment), service, commit, each)
     }
 
     /// Every problem of every service, each cause once. With no errors, every service can be released.

@@ -3,7 +3,7 @@ use std::fmt;
 
 use varlace_ast::Error;
 use varlace_redact::{Redactor, TooLarge};
-use varlace_resolve::Resolved;
+use varlace_resolve::{Resolved, Source};
 
 use crate::scope::Scope;
 use crate::{Problem, secrets};
@@ -66,6 +66,24 @@ impl<'a> Release<'a> {
     pub fn size(&self) -> usize {
         self.variables.size()
     }
+}
+
+pub(crate) fn each<'a>(
+    scope: Scope<'a>,
+    service: &str,
+    commit: Option<&'a str>,
+    mut each: impl FnMut(&str, Result<Resolved<'_>, Problem>),
+) -> Result<usize, Problem> {
+    let (name, _) = scope.service(service)?;
+    let scope = scope.releasing(name, commit);
+    let mut resolver = scope.resolver();
+    for key in scope.keys(name).unwrap_or_default() {
+        let placed = |error: Error| {
+            Problem::resolved(&error, scope.environment).blocking(name).worded(scope)
+        };
+        each(key, resolver.variable(name, key).map_err(placed));
+    }
+    Ok(resolver.size())
 }
 
 impl fmt::Debug for Release<'_> {

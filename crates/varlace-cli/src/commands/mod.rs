@@ -3,6 +3,8 @@
 mod change;
 mod input;
 mod keys;
+#[cfg(feature = "playground")]
+mod playground;
 mod questions;
 mod reports;
 mod values;
@@ -56,6 +58,8 @@ pub(crate) fn run(global: &Global, command: Command) -> Outcome<ExitCode> {
         Command::Key(KeyCommand::Show) => keys::show(global),
         Command::Key(KeyCommand::Import) => keys::import(),
         Command::Key(KeyCommand::Rotate) => keys::rotate(global),
+        #[cfg(feature = "playground")]
+        Command::Playground { sample, port } => playground::serve(global, sample, port),
         Command::Rpc => Ok(rpc::serve(io::stdin().lock(), BufWriter::new(io::stdout().lock()))?),
         Command::Completions { shell } => {
             // The generator panics on a closed pipe, so it writes to memory.

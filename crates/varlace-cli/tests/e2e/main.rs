@@ -7,6 +7,8 @@ mod crashes;
 mod encoders;
 mod exports;
 mod git;
+#[cfg(feature = "playground")]
+mod playground;
 mod recipes;
 mod run;
 #[path = "../program/sandbox.rs"]
