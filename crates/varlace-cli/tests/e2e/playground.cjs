@@ -68,7 +68,6 @@ async function main([sample, project]) {
   for (const [typed, offer] of [["redi", "redis."], ["REDIS_U", "redis.REDIS_URL"]]) {
     await page.keyboard.type(typed);
     await page.locator('#offer-0[aria-selected="true"]', { hasText: offer }).waitFor();
-    await page.evaluate("state.asking");
     await page.keyboard.press("Enter");
   }
   await shows("CACHE", ".value", "redis://default:***@");
@@ -104,10 +103,11 @@ async function main([sample, project]) {
   await shot("railway");
 
   await page.goto(project);
-  await page.locator("#service").selectOption("app-7");
-  await type("DB", "other");
-  await page.getByText("Would redeploy app-7.").waitFor();
-  assert.deepEqual([await page.locator(".node").count(), await page.getByLabel("Dialect").isVisible()], [200, false]);
+  await page.locator("#service").selectOption("db-7");
+  await type("POSTGRES_DB", "other");
+  await page.getByText("Would redeploy db-7; then app-107, app-127").waitFor();
+  await page.getByText("10 of 200 services").waitFor();
+  assert.deepEqual([await page.locator(".node.redeploy").count(), await page.getByLabel("Dialect").isVisible()], [10, false]);
   await shot("large");
 
   assert.deepEqual(faults, []);

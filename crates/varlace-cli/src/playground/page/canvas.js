@@ -1,6 +1,7 @@
 // Draws the services in rows, each above those that it references.
 
-const NODE = { width: 128, height: 46, gap: 18, rise: 46 };
+const MOST_DRAWN = 24;
+const NODE = { width: 120, height: 46, gap: 12, rise: 46 };
 
 /** Each service's distance from one that references nothing. A ring gets one row. @param {Graph} graph */
 function levels(graph) {
@@ -15,8 +16,20 @@ function levels(graph) {
   return level;
 }
 
+/** A large project is cut down to the chosen service, its neighbours, and who would redeploy. @param {Answer} answer */
+function inFocus({ graph, service, redeploy }) {
+  if (Object.keys(graph.services).length <= MOST_DRAWN) return graph;
+  const neighbours = graph.edges.flatMap(({ from, to }) => (from === service || to === service ? [from, to] : []));
+  const names = new Set([service, ...neighbours, ...redeploy.flat()]);
+  const services = Object.fromEntries(Object.entries(graph.services).filter(([name]) => names.has(name)));
+  return { services, edges: graph.edges.filter(({ from, to }) => names.has(from) && names.has(to)) };
+}
+
 /** @param {Answer} answer @param {(service: string) => void} choose */
-function drawCanvas({ graph, service, redeploy }, choose) {
+function drawCanvas(answer, choose) {
+  const [graph, { service, redeploy }] = [inFocus(answer), answer];
+  const [drawn, all] = [graph, answer.graph].map(({ services }) => Object.keys(services).length);
+  byId("focus").textContent = drawn < all ? `${drawn} of ${all} services: this one, its neighbours, and who would redeploy.` : "";
   const room = byId("scroll").clientWidth - NODE.gap;
   const perRow = Math.max(1, Math.floor(room / (NODE.width + NODE.gap)));
   const level = levels(graph);
@@ -54,8 +67,8 @@ function drawCanvas({ graph, service, redeploy }, choose) {
       },
       svg("title", {}, name),
       svg("rect", { width: NODE.width, height: NODE.height, rx: 8 }),
-      svg("text", { x: 12, y: 20 }, name.length > 14 ? `${name.slice(0, 13)}…` : name),
-      svg("text", { x: 12, y: 36, class: "caption" }, caption),
+      svg("text", { x: 10, y: 20 }, name.length > 13 ? `${name.slice(0, 12)}…` : name),
+      svg("text", { x: 10, y: 36, class: "caption" }, caption),
     );
     node.addEventListener("click", () => choose(name));
     return node;

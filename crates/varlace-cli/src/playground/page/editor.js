@@ -15,7 +15,11 @@ class Editor {
     this.field.value = text;
     this.field.placeholder = row.is_hidden ? "Type a new value, or reveal this one first" : "";
     this.field.setAttribute("aria-label", `Value of ${row.key}`);
-    this.field.oninput = () => changed(this.field.value);
+    this.field.oninput = () => {
+      // The offers were for other text.
+      this.offer(null);
+      changed(this.field.value);
+    };
     this.field.onkeydown = (event) => {
       const count = this.completion?.options.length ?? 0;
       const step = { ArrowDown: 1, ArrowUp: count - 1 }[event.key];
