@@ -19,13 +19,11 @@ pub(crate) type Parsed<'a, T> = nom::IResult<&'a str, T, ()>;
 pub(crate) const NO_MATCH: nom::Err<()> = nom::Err::Error(());
 
 /// Gives a `part` of `whole` its position.
-#[inline]
 pub(crate) fn token<'a>(whole: Token<'a>, part: &'a str) -> Token<'a> {
     Token { text: part, start: whole.start.saturating_add(whole.text.offset(part)) }
 }
 
 /// One punctuation mark, and any white space around it.
-#[inline]
 pub(crate) fn mark<'a>(mark: char) -> impl Fn(&'a str) -> Parsed<'a, ()> {
     move |input| {
         let rest = input.trim_ascii_start().strip_prefix(mark).ok_or(NO_MATCH)?;
@@ -34,19 +32,7 @@ pub(crate) fn mark<'a>(mark: char) -> impl Fn(&'a str) -> Parsed<'a, ()> {
 }
 
 /// Reads the trimmed `body` of the expression `source`.
-#[inline(always)]
 pub(crate) fn parse<'a>(syntax: &Syntax, source: Token<'a>, body: &'a str) -> Segment<'a> {
-    // Nearly every expression is a reference and no more.
-    match reference(syntax, source, body) {
-        Ok((end @ "", term)) => {
-            Segment::Expression(Expression { source, term, filters: token(source, end) })
-        }
-        _ => any_expression(syntax, source, body),
-    }
-}
-
-#[inline(never)]
-fn any_expression<'a>(syntax: &Syntax, source: Token<'a>, body: &'a str) -> Segment<'a> {
     let limit = syntax.max_filters;
     let flaw = match term(syntax, source, body) {
         _ if body.is_empty() => Flaw::Empty,
@@ -83,7 +69,6 @@ fn term<'a>(syntax: &Syntax, source: Token<'a>, body: &'a str) -> Parsed<'a, Ter
 }
 
 /// `service.KEY`, `inputs.KEY` or `KEY`.
-#[inline(always)]
 fn reference<'a>(syntax: &Syntax, source: Token<'a>, input: &'a str) -> Parsed<'a, Term<'a>> {
     let service = match name(&syntax.service, input) {
         Ok((rest, service)) => Ok((rest, service.trim_ascii_end())),
@@ -113,7 +98,6 @@ fn reference<'a>(syntax: &Syntax, source: Token<'a>, input: &'a str) -> Parsed<'
     ))
 }
 
-#[inline(always)]
 fn name<'a>(rule: &NameRule, input: &'a str) -> Parsed<'a, &'a str> {
     rule.split(input).map(|(name, rest)| (rest, name)).ok_or(NO_MATCH)
 }

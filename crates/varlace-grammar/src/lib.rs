@@ -11,13 +11,16 @@
 mod body;
 mod calls;
 mod names;
+mod opener;
 mod scan;
+mod shortcut;
 mod strings;
 mod syntax;
 
 pub use calls::{arguments, filters};
 pub use names::{CharClass, NameRule};
-pub use scan::{Segments, find_opener};
+pub use opener::find_opener;
+pub use scan::Segments;
 pub use strings::{quote, unquote};
 pub use syntax::{Boundary, Syntax};
 pub use varlace_ast as ast;

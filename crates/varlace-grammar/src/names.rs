@@ -4,7 +4,15 @@ use std::fmt;
 
 /// A set of characters. Those outside ASCII are all in it, or all out.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct CharClass([bool; 256]);
+pub struct CharClass([Member; 256]);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Member {
+    No,
+    /// Yes, and it has no part in finding where an expression, its body or a service ends.
+    Inert,
+    Yes,
+}
 
 impl CharClass {
     /// The ASCII characters that pass `test`.
@@ -18,12 +26,21 @@ impl CharClass {
     }
 
     fn of_bytes(test: impl Fn(u8) -> bool) -> Self {
-        Self(std::array::from_fn(|byte| u8::try_from(byte).is_ok_and(&test)))
+        Self(std::array::from_fn(|byte| match u8::try_from(byte) {
+            Ok(byte) if !test(byte) => Member::No,
+            Ok(byte) if !byte.is_ascii_whitespace() && !b"{}.\"'".contains(&byte) => Member::Inert,
+            _ => Member::Yes,
+        }))
     }
 
     #[inline]
-    fn has(&self, byte: u8) -> bool {
-        self.0.get(usize::from(byte)) == Some(&true)
+    pub(crate) fn has(&self, byte: u8) -> bool {
+        self.0.get(usize::from(byte)) != Some(&Member::No)
+    }
+
+    #[inline]
+    fn has_inert(&self, byte: u8) -> bool {
+        self.0.get(usize::from(byte)) == Some(&Member::Inert)
     }
 }
 
@@ -72,5 +89,18 @@ impl NameRule {
         }
         let end = text.bytes().position(|byte| !self.characters.has(byte));
         text.split_at_checked(end.unwrap_or(text.len()))
+    }
+
+    /// Where a name that starts at `start` ends, or comes to white space, a brace, a dot or a quote.
+    #[inline(always)]
+    pub(crate) fn inert_end(&self, bytes: &[u8], start: usize) -> usize {
+        let may_start = |&byte: &u8| self.first.as_ref().is_none_or(|first| first.has(byte));
+        let mut end = start;
+        if bytes.get(start).is_some_and(may_start) {
+            while bytes.get(end).is_some_and(|&byte| self.characters.has_inert(byte)) {
+                end += 1;
+            }
+        }
+        end
     }
 }

@@ -1,23 +1,11 @@
 //! The first stage: where does each expression begin and end?
 
-use varlace_ast::{Flaw, Malformed, OPENER, Segment, Token};
+use varlace_ast::{Expression, Flaw, Malformed, OPENER, Reference, Segment, Term, Token};
 
-use crate::{Boundary, Syntax, body, strings};
+use crate::opener::{find_opener, opens};
+use crate::{Boundary, Syntax, body, shortcut, strings};
 
 const CLOSER: &str = "}}";
-
-/// Where the first `${{` of `text` is. Text without one is text in every dialect.
-#[inline]
-pub fn find_opener(text: &str) -> Option<usize> {
-    let bytes = text.as_bytes();
-    let opens = |at: usize| matches!(bytes.get(at..), Some([b'$', b'{', b'{', ..]));
-    // The next opener is often too near for a vector search to pay.
-    let near = bytes.iter().take(16).position(|&byte| byte == b'$');
-    if near.is_some_and(opens) || near.is_none() && bytes.len() <= 16 {
-        return near;
-    }
-    memchr::memchr_iter(b'$', bytes).find(|&at| opens(at))
-}
 
 /// The segments of a value, made by [`Syntax::parse`].
 #[derive(Clone, Debug)]
@@ -34,7 +22,34 @@ impl<'s, 'a> Segments<'s, 'a> {
         Self { syntax, rest: Token { text: value, start: 0 }, double_quotes_close: true }
     }
 
+    /// Whether every segment has been taken.
     #[inline]
+    pub fn is_done(&self) -> bool {
+        self.rest.text.is_empty()
+    }
+
+    /// Takes the next segment if it is text. That is faster than [`next`](Iterator::next).
+    #[inline(always)]
+    pub fn next_text(&mut self) -> Option<Token<'a>> {
+        let length = match self.syntax.boundary {
+            Boundary::OneRun => before_one_run(self.rest.text),
+            _ => find_opener(self.rest.text),
+        };
+        Some(length.unwrap_or(self.rest.text.len())).filter(|&it| it > 0).map(|it| self.take(it))
+    }
+
+    /// Takes the next segment if it is a reference without filters, spelt in the usual way, and
+    /// gives its source too. Where it gives `None`, [`next`](Iterator::next) may still find one.
+    #[inline(always)]
+    pub fn next_reference(&mut self) -> Option<(Token<'a>, Reference<'a>)> {
+        if !opens(self.rest.text.as_bytes(), 0) {
+            return None;
+        }
+        let (reference, length) = shortcut::reference(self.syntax, self.rest)?;
+        Some((self.take(length), reference))
+    }
+
+    #[inline(always)]
     fn take(&mut self, length: usize) -> Token<'a> {
         let Token { text, start } = self.rest;
         let (taken, rest) = text.split_at_checked(length).unwrap_or((text, ""));
@@ -42,21 +57,23 @@ impl<'s, 'a> Segments<'s, 'a> {
         Token { text: taken, start }
     }
 
-    /// How much text stands before the next expression.
-    #[inline]
-    fn text_length(&self) -> usize {
-        let mut rest = self.rest.text;
-        while let Some(at) = find_opener(rest) {
-            rest = rest.get(at + OPENER.len()..).unwrap_or_default();
-            if self.syntax.boundary != Boundary::OneRun || is_one_run(rest) {
-                return self.rest.text.len() - rest.len() - OPENER.len();
+    /// Takes whatever the opener that comes next begins.
+    fn next_expression(&mut self) -> Option<Segment<'a>> {
+        let inside = self.rest.text.get(OPENER.len()..)?;
+        Some(match self.find_closer(inside.as_bytes()) {
+            Some(end) => {
+                let source = self.take(OPENER.len() + end + CLOSER.len());
+                body::parse(self.syntax, source, inside.get(..end)?.trim_ascii())
             }
-        }
-        self.rest.text.len()
+            None => {
+                let source = self.take(self.rest.text.len());
+                let body = body::token(source, inside.trim_ascii());
+                Segment::Malformed(Malformed { source, body, flaw: Flaw::Unterminated })
+            }
+        })
     }
 
     /// Where the closer is in the text that follows an opener.
-    #[inline]
     fn find_closer(&mut self, inside: &[u8]) -> Option<usize> {
         let skips_strings = self.syntax.boundary == Boundary::PastStrings;
         let mut at = 0;
@@ -80,6 +97,17 @@ impl<'s, 'a> Segments<'s, 'a> {
     }
 }
 
+/// Where the first opener is that has one run behind it.
+fn before_one_run(text: &str) -> Option<usize> {
+    let mut rest = text;
+    loop {
+        rest = rest.get(find_opener(rest)? + OPENER.len()..)?;
+        if is_one_run(rest) {
+            return Some(text.len() - rest.len() - OPENER.len());
+        }
+    }
+}
+
 fn is_one_run(inside: &str) -> bool {
     let run = inside.trim_ascii_start();
     let after = run.trim_start_matches(|c: char| !c.is_ascii_whitespace() && c != '{' && c != '}');
@@ -89,28 +117,18 @@ fn is_one_run(inside: &str) -> bool {
 impl<'a> Iterator for Segments<'_, 'a> {
     type Item = Segment<'a>;
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<Segment<'a>> {
-        if self.rest.text.is_empty() {
+        if self.is_done() {
             return None;
         }
-        let is_at_opener =
-            self.syntax.boundary != Boundary::OneRun && self.rest.text.starts_with(OPENER);
-        let length = if is_at_opener { 0 } else { self.text_length() };
-        if length > 0 {
-            return Some(Segment::Text(self.take(length)));
+        if let Some(text) = self.next_text() {
+            return Some(Segment::Text(text));
         }
-        let inside = self.rest.text.get(OPENER.len()..)?;
-        Some(match self.find_closer(inside.as_bytes()) {
-            Some(end) => {
-                let source = self.take(OPENER.len() + end + CLOSER.len());
-                body::parse(self.syntax, source, inside.get(..end)?.trim_ascii())
-            }
-            None => {
-                let source = self.take(self.rest.text.len());
-                let body = body::token(source, inside.trim_ascii());
-                Segment::Malformed(Malformed { source, body, flaw: Flaw::Unterminated })
-            }
-        })
+        let Some((source, reference)) = self.next_reference() else {
+            return self.next_expression();
+        };
+        let filters = Token { text: "", start: reference.key.span().end };
+        Some(Segment::Expression(Expression { source, term: Term::Reference(reference), filters }))
     }
 }

@@ -121,7 +121,7 @@ impl<'a> Source<'a> for Scope<'a> {
     #[inline]
     fn get(&self, service: &str, key: &str) -> Result<Value<'a>, Missing> {
         let (name, service) = self.environment.entry(service).ok_or(Missing::Service)?;
-        match self.environment.stack(service, key).next() {
+        match self.environment.winner(service, key) {
             Some((_, variable)) => Ok(value(variable)),
             None => self.injected(name, service, key).map(Value::Injected).ok_or(Missing::Key),
         }
@@ -135,22 +135,33 @@ impl<'a> Source<'a> for Scope<'a> {
     ) -> Result<(), Missing> {
         let (name, service) = self.environment.entry(service).ok_or(Missing::Service)?;
         let facts = self.facts(name, service);
-        let mut injected = self.dialect.injected.iter().peekable();
-        let mut inject_before = |limit: Option<&str>, each: &mut dyn FnMut(&'a str, Value<'a>)| {
-            while let Some((key, it)) =
-                injected.next_if(|(key, _)| limit.is_none_or(|limit| by_bytes(key, limit).is_le()))
+        let mut all = self.dialect.injected.iter();
+        let mut next_injected =
+            move || all.find_map(|(key, it)| Some((key.as_str(), it.value(facts)?)));
+        let mut injected = next_injected();
+        let mut inject = |injected: &mut Option<(&'a str, Cow<'a, str>)>,
+                          each: &mut dyn FnMut(&'a str, Value<'a>),
+                          before: Option<&str>| {
+            while let Some((key, text)) = injected
+                .take_if(|(key, _)| before.is_none_or(|before| by_bytes(key, before).is_le()))
             {
-                it.value(facts)
-                    .filter(|_| Some(key.as_str()) != limit)
-                    .into_iter()
-                    .for_each(|text| each(key, Value::Injected(text)));
+                if Some(key) != before {
+                    each(key, Value::Injected(text));
+                }
+                *injected = next_injected();
             }
         };
-        self.environment.for_each_seen(service, |key, variable| {
-            inject_before(Some(key), &mut each);
-            each(key, value(variable));
-        });
-        inject_before(None, &mut each);
+        self.environment.for_each_seen(
+            service,
+            #[inline(always)]
+            |key, variable| {
+                if injected.as_ref().is_some_and(|(next, _)| by_bytes(next, key).is_le()) {
+                    inject(&mut injected, &mut each, Some(key));
+                }
+                each(key, value(variable));
+            },
+        );
+        inject(&mut injected, &mut each, None);
         Ok(())
     }
 

@@ -8,6 +8,7 @@
 #![doc = include_str!("../examples/resolve_own_maps.rs")]
 //! ```
 
+mod arena;
 mod filters;
 mod memo;
 mod policy;

@@ -1,13 +1,14 @@
 //! The variables that a resolver has reached, and their finished values.
 
+use std::borrow::Cow;
 use std::hash::BuildHasher;
 use std::ops::{Index, IndexMut};
 
 use foldhash::fast::RandomState;
-use hashbrown::hash_table::{Entry, HashTable};
-use smallvec::SmallVec;
-use varlace_ast::Span;
+use hashbrown::HashTable;
+use varlace_grammar::find_opener;
 
+use crate::arena::{Arena, Handle};
 use crate::{Missing, Resolved, Source, Value};
 
 /// A variable's place in its [`Memo`].
@@ -17,68 +18,50 @@ pub(crate) struct Id(usize);
 pub(crate) struct Node<'a> {
     pub(crate) service: &'a str,
     pub(crate) key: &'a str,
-    pub(crate) value: Value<'a>,
+    /// Its stored text, if that has expressions.
+    pub(crate) stored: &'a str,
+    /// Its value, once it has one.
+    pub(crate) value: Handle<'a>,
+    /// The references in the longest chain that starts here, once it is finished.
+    pub(crate) height: usize,
+    pub(crate) secret: bool,
+    pub(crate) is_required: bool,
     pub(crate) state: State,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum State {
+    /// It has no expression, so it has its value, but that has not been held to the limits.
+    Plain,
     Waiting,
     /// On the stack.
     Open,
-    /// It holds no expression, so its text is borrowed from the source. A secret has one mask, at `mask`.
-    Plain {
-        mask: Option<usize>,
-    },
-    /// `height` counts the references in the longest chain that starts here.
-    Expanded {
-        text: Span,
-        masks: Span,
-        height: usize,
-    },
+    Finished,
 }
 
-impl State {
-    #[inline]
-    pub(crate) fn height(self) -> usize {
-        if let Self::Expanded { height, .. } = self { height } else { 0 }
-    }
-}
-
-/// Values end to end, so that none needs an allocation of its own.
-#[derive(Default)]
-pub(crate) struct Buffer {
-    pub(crate) text: String,
-    /// Each counts from the start of its own value.
-    pub(crate) masks: SmallVec<[Span; 4]>,
-}
-
-impl Buffer {
-    /// Adds masks, and says where they went.
-    #[inline]
-    pub(crate) fn add_masks(&mut self, masks: &[Span]) -> Span {
-        let start = self.masks.len();
-        masks.iter().for_each(|&mask| self.masks.push(mask));
-        Span::new(start, self.masks.len())
-    }
-}
-
-/// Up to this many variables of other services are looked through, and not hashed.
+/// Outside a release, up to this many variables are looked through, and not hashed.
 const FEW: usize = 8;
+/// Most releases reach fewer variables than this.
+const USUAL: usize = 256;
 
-#[derive(Default)]
 pub(crate) struct Memo<'a> {
     nodes: Vec<Node<'a>>,
     // The released service's variables come first, sorted, so most of a release is never hashed.
     home: Option<&'a str>,
     at_home: usize,
     /// The others, once they are more than a few.
-    others: HashTable<Id>,
-    hasher: RandomState,
-    pub(crate) finished: Buffer,
+    others: Option<(HashTable<Id>, RandomState)>,
+    all_secret: bool,
+    pub(crate) arena: Arena,
 }
 
 impl<'a> Memo<'a> {
+    #[inline]
+    pub(crate) fn new(all_secret: bool) -> Self {
+        let (nodes, arena) = (Vec::new(), Arena::default());
+        Self { nodes, home: None, at_home: 0, others: None, all_secret, arena }
+    }
+
     /// Starts an empty memo with all the variables of one service.
     #[inline]
     pub(crate) fn load_home(
@@ -86,22 +69,25 @@ impl<'a> Memo<'a> {
         source: &impl Source<'a>,
         service: &'a str,
     ) -> Result<(), Missing> {
-        self.nodes.reserve(64);
-        source.variables(service, |key, value| {
-            self.nodes.push(Node { service, key, value, state: State::Waiting })
-        })?;
+        self.nodes = Vec::with_capacity(USUAL);
+        source.variables(
+            service,
+            #[inline(always)]
+            |key, value| _ = self.add(service, key, &value),
+        )?;
         (self.home, self.at_home) = (Some(service), self.nodes.len());
-        self.finished.text.reserve(32 * self.at_home.min(1 << 10));
         Ok(())
     }
 
     /// The released service's variables, in the order of their keys.
+    #[inline]
     pub(crate) fn home(&self) -> impl ExactSizeIterator<Item = Id> + use<> {
         (0..self.at_home).map(Id)
     }
 
     /// Every variable that was reached.
-    pub(crate) fn all(&self) -> impl Iterator<Item = Id> + use<> {
+    #[inline]
+    pub(crate) fn all(&self) -> impl ExactSizeIterator<Item = Id> + use<> {
         (0..self.nodes.len()).map(Id)
     }
 
@@ -111,77 +97,109 @@ impl<'a> Memo<'a> {
     }
 
     /// Finds a variable, and reads it from the source if it is new.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find(
         &mut self,
         source: &impl Source<'a>,
         service: &'a str,
         key: &'a str,
     ) -> Result<Id, Missing> {
-        if self.home == Some(service) {
+        if self.home.is_some_and(|home| same(home, service)) {
             return self.find_at_home(key).ok_or(Missing::Key);
         }
-        let Self { nodes, others, hasher, at_home, .. } = self;
-        let is_it = |id: &Id| {
-            nodes.get(id.0).is_some_and(|node| node.key == key && node.service == service)
+        let is_it = |node: &Node<'a>| same(node.service, service) && same(node.key, key);
+        let others = self.nodes.get(self.at_home..).unwrap_or_default();
+        let mut hash = None;
+        let known = if self.home.is_none() && others.len() < FEW {
+            others.iter().position(is_it).map(|at| Id(self.at_home + at))
+        } else {
+            let nodes = &self.nodes;
+            let (table, hasher) = self.others.get_or_insert_with(|| index(nodes, self.at_home));
+            let hash = *hash.insert(hasher.hash_one((service, key)));
+            table.find(hash, |id| nodes.get(id.0).is_some_and(is_it)).copied()
         };
-        if others.is_empty() && nodes.len() < *at_home + FEW {
-            return match (*at_home..nodes.len()).map(Id).find(is_it) {
-                Some(id) => Ok(id),
-                None => Ok(self.add(service, key, source.get(service, key)?)),
-            };
+        if let Some(id) = known {
+            return Ok(id);
         }
-        let rehash =
-            |id: &Id| nodes.get(id.0).map_or(0, |node| hasher.hash_one((node.service, node.key)));
-        if others.is_empty() {
-            others.reserve((*at_home).clamp(2 * FEW, 1 << 10), rehash);
-            (*at_home..nodes.len())
-                .map(Id)
-                .for_each(|id| _ = others.insert_unique(rehash(&id), id, rehash));
+        let id = match &source.get(service, key) {
+            Ok(value) => self.add(service, key, value),
+            Err(missing) => return Err(*missing),
+        };
+        if let (Some(hash), Some((table, hasher))) = (hash, &mut self.others) {
+            table.insert_unique(hash, id, |&id| rehash(hasher, &self.nodes, id));
         }
-        match others.entry(hasher.hash_one((service, key)), is_it, rehash) {
-            Entry::Occupied(known) => Ok(*known.get()),
-            Entry::Vacant(new) => {
-                let value = source.get(service, key)?;
-                new.insert(Id(nodes.len()));
-                Ok(self.add(service, key, value))
-            }
-        }
+        Ok(id)
     }
 
-    #[inline]
-    pub(crate) fn add(&mut self, service: &'a str, key: &'a str, value: Value<'a>) -> Id {
-        self.nodes.reserve(if self.nodes.is_empty() { FEW } else { 1 });
-        self.nodes.push(Node { service, key, value, state: State::Waiting });
-        Id(self.nodes.len() - 1)
+    #[inline(always)]
+    pub(crate) fn add(&mut self, service: &'a str, key: &'a str, value: &Value<'a>) -> Id {
+        if self.nodes.capacity() == 0 {
+            self.nodes = Vec::with_capacity(FEW);
+        }
+        let id = Id(self.nodes.len());
+        // It is filled in where it stays: to build it elsewhere and move it is measurably slower.
+        let node = self.nodes.push_mut(Node {
+            service,
+            key,
+            stored: "",
+            value: Handle::borrowed(""),
+            height: 0,
+            secret: false,
+            is_required: false,
+            state: State::Plain,
+        });
+        match *value {
+            Value::Stored { text, secret } if find_opener(text).is_some() => {
+                (node.stored, node.state) = (text, State::Waiting);
+                node.secret = secret || self.all_secret;
+            }
+            Value::Stored { text, secret } | Value::Plain { text, secret } => {
+                node.value = Handle::borrowed(text);
+                if secret || self.all_secret {
+                    self.arena.conceal(&mut node.value);
+                }
+            }
+            Value::Injected(Cow::Borrowed(text)) => node.value = Handle::borrowed(text),
+            Value::Injected(Cow::Owned(ref text)) => node.value = self.arena.copy(text),
+            Value::Unset => {
+                node.is_required = true;
+                self.arena.conceal(&mut node.value);
+            }
+        }
+        id
     }
 
     /// The value of a finished variable.
     #[inline(always)]
     pub(crate) fn resolved(&self, id: Id) -> Resolved<'_> {
-        let (text, masks) = match self[id].state {
-            State::Plain { mask: None } => {
-                return Resolved { text: self[id].value.text(), masks: &[] };
-            }
-            State::Plain { mask: Some(at) } => (self[id].value.text(), Span::new(at, at + 1)),
-            State::Expanded { text, masks, .. } => (text.of(&self.finished.text), masks),
-            State::Waiting | State::Open => Default::default(),
-        };
-        Resolved {
-            text,
-            masks: self.finished.masks.get(masks.start..masks.end).unwrap_or_default(),
-        }
+        self.arena.resolved(&self[id].value)
     }
 
     pub(crate) fn name(&self, id: Id) -> (&'a str, &'a str) {
         (self[id].service, self[id].key)
     }
+}
 
-    /// Drops every finished value.
-    pub(crate) fn forget(&mut self) {
-        self.finished = Buffer::default();
-        self.nodes.iter_mut().for_each(|node| node.state = State::Waiting);
+/// Names mostly differ in their length or their last byte, or are one string, which spares a call.
+#[inline(always)]
+fn same(a: &str, b: &str) -> bool {
+    a.len() == b.len()
+        && (a.as_ptr() == b.as_ptr() || a.as_bytes().last() == b.as_bytes().last() && a == b)
+}
+
+/// A table of the nodes from `first` on.
+fn index(nodes: &[Node<'_>], first: usize) -> (HashTable<Id>, RandomState) {
+    let hasher = RandomState::default();
+    let mut table = HashTable::with_capacity(first.clamp(2 * FEW, USUAL));
+    for id in (first..nodes.len()).map(Id) {
+        table.insert_unique(rehash(&hasher, nodes, id), id, |&id| rehash(&hasher, nodes, id));
     }
+    (table, hasher)
+}
+
+#[inline]
+fn rehash(hasher: &RandomState, nodes: &[Node<'_>], id: Id) -> u64 {
+    nodes.get(id.0).map_or(0, |node| hasher.hash_one((node.service, node.key)))
 }
 
 #[expect(clippy::indexing_slicing, reason = "only this memo makes an `Id`, and it drops no node")]

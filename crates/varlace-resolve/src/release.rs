@@ -2,8 +2,8 @@ use std::fmt;
 
 use varlace_ast::Error;
 
+use crate::Resolved;
 use crate::memo::Memo;
-use crate::{Resolved, Value};
 
 /// All the variables of one service, resolved. `Debug` prints its keys and none of its values.
 pub struct Release<'a> {
@@ -25,13 +25,13 @@ impl<'a> Release<'a> {
 
     /// Every variable that the release reached, in any service, by its service and key.
     pub fn reached(&self) -> impl Iterator<Item = ((&'a str, &'a str), Resolved<'_>)> {
-        let set = self.memo.all().filter(|&id| !matches!(self.memo[id].value, Value::Unset));
+        let set = self.memo.all().filter(|&id| !self.memo[id].is_required);
         set.map(|id| (self.memo.name(id), self.memo.resolved(id)))
     }
 
     /// Whether a `default` stood in for a required variable that has no value yet.
     pub fn awaits_required(&self) -> bool {
-        self.memo.all().any(|id| matches!(self.memo[id].value, Value::Unset))
+        self.memo.all().any(|id| self.memo[id].is_required)
     }
 
     /// What a lenient dialect let through: at most 100 faults.

@@ -70,17 +70,6 @@ pub trait Source<'a> {
     }
 }
 
-impl Value<'_> {
-    #[inline]
-    pub(crate) fn text(&self) -> &str {
-        match self {
-            Self::Stored { text, .. } | Self::Plain { text, .. } => text,
-            Self::Injected(text) => text,
-            Self::Unset => "",
-        }
-    }
-}
-
 impl fmt::Debug for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

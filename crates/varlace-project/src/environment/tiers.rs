@@ -62,7 +62,7 @@ static NONE: Variables = Variables::new();
 impl Environment {
     /// The stored variable that `service` sees under `key`, and its tier.
     pub fn variable(&self, service: &str, key: &str) -> Option<(Tier, &Variable)> {
-        self.stack(self.service(service)?, key).next()
+        self.winner(self.service(service)?, key)
     }
 
     /// The stored tiers of a service, the winning one first.
@@ -71,8 +71,20 @@ impl Environment {
         [(Tier::Variables, &service.variables), (Tier::File, &service.file), (Tier::Shared, shared)]
     }
 
-    /// The stored variable that a service sees under `key`, and then those that it shadows.
-    #[inline]
+    /// The stored variable that a service sees under `key`.
+    #[inline(always)]
+    pub(crate) fn winner<'a>(
+        &'a self,
+        service: &'a Service,
+        key: &str,
+    ) -> Option<(Tier, &'a Variable)> {
+        match get(&service.variables, key) {
+            Some(own) => Some((Tier::Variables, own)),
+            None => self.stack(service, key).next(),
+        }
+    }
+
+    /// The same, and then those that it shadows.
     pub(crate) fn stack<'a>(
         &'a self,
         service: &'a Service,
@@ -104,7 +116,9 @@ impl Environment {
     ) {
         match self.tiers(service) {
             [(_, own), (_, file), (_, shared)] if file.is_empty() && shared.is_empty() => {
-                own.iter().for_each(|(key, it)| each(key, it))
+                for (key, it) in own {
+                    each(key, it);
+                }
             }
             _ => self.seen(service).for_each(|(key, it)| each(key, it)),
         }

@@ -3,8 +3,27 @@
 use varlace_ast::{Chain, Error, ErrorKind, Name};
 
 use super::Resolver;
+use super::meter::Over;
 use crate::Source;
-use crate::memo::Id;
+use crate::arena::Arena;
+use crate::memo::{Id, State};
+
+/// Why the walk stops. Its error is made once the stack is whole, away from the hot path.
+pub(super) enum Stop {
+    Unset(Id),
+    Cycle(Id),
+    TooDeep(Id),
+    /// In the variable that is being entered, or else in the innermost open one.
+    TooLarge(Over, Option<Id>),
+    Error(Error),
+}
+
+impl From<Over> for Stop {
+    #[inline]
+    fn from(over: Over) -> Self {
+        Self::TooLarge(over, None)
+    }
+}
 
 /// Why a variable that was on the stack did not finish.
 pub(super) enum Failure {
@@ -15,6 +34,30 @@ pub(super) enum Failure {
 }
 
 impl<'a, S: Source<'a>> Resolver<'a, S> {
+    /// Makes the error, and empties the stack.
+    #[cold]
+    pub(super) fn fail(&mut self, stop: Stop) -> Error {
+        let error = match stop {
+            Stop::Unset(id) => Error::new(ErrorKind::Unset).through(self.chain(Some(id))),
+            Stop::Cycle(id) => self.cycle(id),
+            Stop::TooDeep(id) => self.too_deep(id),
+            Stop::TooLarge(over, entered) => {
+                Error::new(self.meter.error(over)).through(self.chain(entered))
+            }
+            Stop::Error(error) => error,
+        };
+        for frame in self.stack.drain(..) {
+            let before = if frame.is_second_walk { State::Finished } else { State::Waiting };
+            self.memo[frame.id].state = before;
+            if !matches!(error.kind(), ErrorKind::TooDeep { .. }) {
+                self.failures.insert(frame.id, Failure::Always(error.clone()));
+            }
+        }
+        self.open = Arena::default();
+        self.steps.clear();
+        error
+    }
+
     /// The stack, and then `last`.
     pub(super) fn chain(&self, last: Option<Id>) -> Chain {
         self.abridged(&self.stack.iter().map(|frame| frame.id).chain(last).collect::<Vec<Id>>())
@@ -24,18 +67,6 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         Chain::abridged(ids.iter().map(|&id| self.memo.name(id)))
     }
 
-    /// An error in the variable that is being entered.
-    #[cold]
-    pub(super) fn error_in(&self, id: Id, kind: ErrorKind) -> Error {
-        Error::new(kind).through(self.chain(Some(id)))
-    }
-
-    /// An error in the size of the innermost open value.
-    #[cold]
-    pub(super) fn too_large(&self, kind: ErrorKind) -> Error {
-        Error::new(kind).through(self.chain(None))
-    }
-
     /// Reports `kind` at the reference that the frame at `position` is following.
     fn error_at(&self, position: usize, kind: ErrorKind) -> Error {
         let path: Vec<Id> = self.stack.iter().take(position + 1).map(|frame| frame.id).collect();
@@ -43,8 +74,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         Error::new(kind).through(self.abridged(&path)).at(span)
     }
 
-    #[cold]
-    pub(super) fn cycle(&self, id: Id) -> Error {
+    fn cycle(&self, id: Id) -> Error {
         let first = self.stack.iter().position(|frame| frame.id == id).unwrap_or_default();
         let ids = self.stack.iter().skip(first).map(|frame| frame.id).chain([id]);
         let names = ids.map(|id| Name::new(self.memo[id].service, self.memo[id].key));
@@ -52,8 +82,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     }
 
     /// Reports that the chain through `id` is too long, and remembers it for those on the stack.
-    #[cold]
-    pub(super) fn too_deep(&mut self, id: Id) -> Error {
+    fn too_deep(&mut self, id: Id) -> Error {
         let limit = self.policy.limits.depth;
         let mut ids: Vec<Id> = self.stack.iter().map(|frame| frame.id).chain([id]).collect();
         for (from_depth, (&id, &next)) in ids.iter().zip(ids.iter().skip(1)).enumerate() {
@@ -68,29 +97,14 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         self.error_at(0, ErrorKind::TooDeep { limit, chain: self.abridged(&ids) })
     }
 
-    /// Fails if `id` is already known to fail at this depth.
-    #[cold]
-    pub(super) fn known_failure(&mut self, id: Id) -> Result<(), Error> {
-        match self.failures.get(&id) {
-            Some(Failure::Always(error)) => Err(error.clone()),
-            Some(Failure::TooDeep { from_depth, .. }) if self.stack.len() >= *from_depth => {
-                Err(self.too_deep(id))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Empties the stack after an error.
-    #[cold]
-    pub(super) fn unwind(&mut self, error: &Error) {
-        for frame in self.stack.drain(..) {
-            self.memo[frame.id].state = frame.before;
-            if !matches!(error.kind(), ErrorKind::TooDeep { .. }) {
-                self.failures.insert(frame.id, Failure::Always(error.clone()));
+    /// How `id` is already known to fail at this depth.
+    #[inline]
+    pub(super) fn known_failure(&self, id: Id, depth: usize) -> Option<Stop> {
+        match self.failures.get(&id)? {
+            Failure::Always(error) => Some(Stop::Error(error.clone())),
+            Failure::TooDeep { from_depth, .. } => {
+                (depth >= *from_depth).then_some(Stop::TooDeep(id))
             }
         }
-        self.open.text.clear();
-        self.open.masks.clear();
-        self.steps.clear();
     }
 }

@@ -9,7 +9,7 @@ use varlace_grammar::unquote;
 
 use super::Resolver;
 use crate::memo::Id;
-use crate::{Missing, Source, Value};
+use crate::{Missing, Source};
 
 /// Something wrong in a value's own text, and what the policy does about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,7 +38,6 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     }
 
     /// Reads a segment of a value of `owner`. Its filters go to `steps`, its faults to `faults`.
-    #[inline(always)]
     pub(super) fn meaning(
         &mut self,
         owner: Option<&'a str>,
@@ -86,10 +85,9 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
 
     #[inline]
     pub(super) fn is_unset(&self, id: Id) -> bool {
-        matches!(self.memo[id].value, Value::Unset) && !self.policy.assumes_required
+        self.memo[id].is_required && !self.policy.assumes_required
     }
 
-    #[inline(always)]
     fn follow(
         &mut self,
         owner: Option<&'a str>,
@@ -108,10 +106,26 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
             Ok(_) => Missing::Key,
             Err(missing) => missing,
         };
-        self.has_substituted = true;
         if let (Missing::Key, Some(default)) = (missing, default) {
+            self.has_substituted = true;
             return Meaning::Text(default);
         }
+        self.miss(missing, service, reference, secret, span);
+        nothing
+    }
+
+    /// Notes the fault of a `reference` that finds nothing in `service`.
+    #[cold]
+    pub(super) fn miss(
+        &mut self,
+        missing: Missing,
+        service: &str,
+        reference: Reference<'a>,
+        secret: bool,
+        span: Span,
+    ) {
+        self.has_substituted = true;
+        let key = reference.key.text;
         let names_a_service = missing == Missing::Key && reference.service.is_some();
         let hidden = secret && !names_a_service && !self.source.is_real_name(service, key);
         let (target, choices) = (Target::new(service, key, hidden), Choices::default());
@@ -120,6 +134,5 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
             Missing::Key => ErrorKind::MissingKey { target, choices },
         };
         self.faults.push(Fault { error: Error::new(kind).at(span), outcome: self.policy.missing });
-        nothing
     }
 }

@@ -2,7 +2,9 @@
 
 mod expand;
 mod failure;
+mod frame;
 mod meaning;
+mod meter;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -10,11 +12,13 @@ use std::fmt;
 use varlace_ast::{Choices, Error, ErrorKind, Target};
 use varlace_grammar::Syntax;
 
-use self::expand::Frame;
 use self::failure::Failure;
+use self::frame::Frame;
 pub use self::meaning::Fault;
+use self::meter::Meter;
+use crate::arena::Arena;
 use crate::filters::Step;
-use crate::memo::{Buffer, Id, Memo};
+use crate::memo::{Id, Memo};
 use crate::{Missing, Policy, Release, Resolved, Source, Suggestions, Value};
 
 /// The key of a text that is no variable. No reference can spell it.
@@ -28,10 +32,10 @@ pub struct Resolver<'a, S> {
     memo: Memo<'a>,
     failures: BTreeMap<Id, Failure>,
 
-    /// The variables being expanded, outermost first.
+    /// The variables that wait for the innermost one, outermost first.
     stack: Vec<Frame<'a>>,
-    /// Their text so far, and the filters that wait for their current references.
-    open: Buffer,
+    /// The text so far of all those, and the filters that wait for their current references.
+    open: Arena,
     steps: Vec<Step<'a>>,
     /// The input and the output of the filter that is running.
     scratch: [String; 2],
@@ -39,9 +43,7 @@ pub struct Resolver<'a, S> {
     /// The faults of the segment that was read last.
     faults: Vec<Fault>,
     warnings: Vec<Error>,
-    /// The bytes that may still be appended, and the bytes of all finished values.
-    budget: usize,
-    size: usize,
+    meter: Meter,
     has_substituted: bool,
 }
 
@@ -56,34 +58,36 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
             syntax,
             policy,
             source,
-            memo: Memo::default(),
+            memo: Memo::new(policy.all_secret),
             failures: BTreeMap::new(),
             stack: Vec::new(),
-            open: Buffer::default(),
+            open: Arena::default(),
             steps: Vec::new(),
             scratch: Default::default(),
+
             faults: Vec::new(),
             warnings: Vec::new(),
-            budget: policy.limits.total,
-            size: 0,
+            meter: Meter::new(policy.limits),
             has_substituted: false,
         }
     }
 
     /// Resolves every variable of `service`: depth first, keys in byte order, expressions from
     /// left to right. The first error fails the release.
-    pub fn release(self, service: &'a str) -> Result<Release<'a>, Error> {
-        // Whatever was resolved before must not count against this release.
-        let mut resolver = Self::new(self.syntax, self.policy, self.source);
-        let outcome = resolver.expand_all(service);
-        let Self { source, memo, mut warnings, size, .. } = resolver;
+    pub fn release(mut self, service: &'a str) -> Result<Release<'a>, Error> {
+        if self.memo.all().len() > 0 {
+            // Whatever was resolved before must not count against this release.
+            self = Self::new(self.syntax, self.policy, self.source);
+        }
+        let outcome = self.expand_all(service);
+        let Self { source, memo, mut warnings, meter, .. } = self;
         let mut suggestions = Suggestions::default();
         if let Err(mut error) = outcome {
             suggestions.add_to(error.kind_mut(), &source);
             return Err(error);
         }
         warnings.iter_mut().for_each(|warning| suggestions.add_to(warning.kind_mut(), &source));
-        Ok(Release { memo, warnings, size })
+        Ok(Release { memo, warnings, size: meter.size })
     }
 
     fn expand_all(&mut self, service: &'a str) -> Result<(), Error> {
@@ -99,6 +103,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     /// alone: compare [`size`](Self::size) with it to judge them together. Errors come without
     /// [`Suggestions`], and warnings come from [`faults`](Self::faults).
     pub fn variable(&mut self, service: &'a str, key: &'a str) -> Result<Resolved<'_>, Error> {
+        self.start_afresh();
         let found = self.memo.find(&self.source, service, key);
         self.resolve(found.map_err(|missing| unknown(missing, service, key))?)
     }
@@ -110,23 +115,30 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         text: &'a str,
         secret: bool,
     ) -> Result<Resolved<'_>, Error> {
-        let id = self.memo.add(service, NO_KEY, Value::Stored { text, secret });
+        self.start_afresh();
+        let id = self.memo.add(service, NO_KEY, &Value::Stored { text, secret });
         self.resolve(id)
     }
 
-    fn resolve(&mut self, id: Id) -> Result<Resolved<'_>, Error> {
-        let total = self.policy.limits.total;
-        if self.memo.finished.text.len() > total.saturating_mul(Self::MOST_REMEMBERED) {
-            self.memo.forget();
+    /// Renews the budget, and forgets everything if too much is remembered.
+    #[inline]
+    fn start_afresh(&mut self) {
+        self.meter.renew_budget();
+        let most = self.meter.limits.total.saturating_mul(Self::MOST_REMEMBERED);
+        if self.memo.arena.size().min(self.meter.size) > most {
+            (self.memo, self.failures) = (Memo::new(self.policy.all_secret), BTreeMap::new());
         }
-        self.budget = total;
+    }
+
+    #[inline]
+    fn resolve(&mut self, id: Id) -> Result<Resolved<'_>, Error> {
         self.expand(id)?;
         Ok(self.memo.resolved(id))
     }
 
     /// The bytes of all the values finished so far. It is exact up to the total limit.
     pub fn size(&self) -> usize {
-        self.size
+        self.meter.size
     }
 
     /// Whether a `default`, or empty text, has stood in for a target that is missing or unset.
