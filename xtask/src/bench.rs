@@ -1,16 +1,14 @@
 //! Runs the benchmarks, and prints ratios of their times. Only those carry over to another machine.
 
-use std::fs;
-use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
-use cargo_metadata::MetadataCommand;
-use serde::Deserialize;
 
-use crate::cargo::{ROOT, cargo};
+use crate::cargo::{ROOT, output};
 
-/// Each group has two benchmarks, `measured` and `reference`, and this says what they are.
-const GROUPS: &[(&str, &str)] = &[
+/// Each benchmark prints a line `NAME: FIRST / SECOND ns`, and this says what the two are.
+const TIMES: &[(&str, &str)] = &[
     ("typical", "release an app of *typical* / the baseline"),
     ("typical_floor", "the same / clone the finished map"),
     ("large", "release every service of *large* / the baseline"),
@@ -21,7 +19,7 @@ const GROUPS: &[(&str, &str)] = &[
     ("shellexpand", "the same / `shellexpand`"),
     ("check_wide", "check 1,000 services / 100"),
     ("set_wide", "one `set` among 1,000 services / among 100"),
-    ("import_time", "import 10,000 variables / 1,000"),
+    ("import", "import 10,000 variables / 1,000"),
     ("set_password", "`set` a database's password among 1,000 services / release them all"),
     ("set_shared", "`set` a shared value that 750 apps inherit / release all 1,000"),
     ("many_sets", "10,000 `set`s among 1,000 services / 1,000 `set`s"),
@@ -46,7 +44,7 @@ const GROUPS: &[(&str, &str)] = &[
     ("suggestions", "100 misspelt references to 100,000 variables / 100 right ones"),
 ];
 
-/// The same for peak memory.
+/// The same for peak memory, in `bytes`.
 const PEAKS: &[(&str, &str)] = &[
     ("check_wide", "check 1,000 services / 100"),
     ("set_wide", "one `set` among 1,000 services / among 100"),
@@ -58,78 +56,43 @@ const PEAKS: &[(&str, &str)] = &[
 ];
 
 pub(crate) fn run(quick: bool) -> Result<()> {
-    let results = MetadataCommand::new()
-        .current_dir(ROOT)
-        .no_deps()
-        .exec()?
-        .target_directory
-        .join("criterion");
-    // Results of an earlier run must not stand in for a benchmark that is gone.
-    if results.exists() {
-        fs::remove_dir_all(&results)?;
-    }
+    let benches = "bench --workspace --exclude=fuzz --bench import --bench engine --bench memory --bench startup --locked --";
     let samples = if quick {
         "--quick --measurement-time 0.1"
     } else {
-        "--warm-up-time 0.2 --measurement-time 1"
+        "--warm-up-time 0.3 --measurement-time 4"
     };
-    cargo(
-        &format!(
-            "bench --workspace --exclude=fuzz --bench import --bench engine --bench memory --bench startup --locked -- {samples}"
-        ),
-        &[("CRITERION_HOME", results.as_str())],
-    )?;
+    let arguments = benches.split(' ').chain(samples.split(' '));
+    let printed = output(Command::new(env!("CARGO")).current_dir(ROOT).args(arguments))?;
 
-    let pair = |name: &str| -> Result<[f64; 2]> {
-        Ok(serde_json::from_slice(&fs::read(results.join(format!("{name}.pair")))?)?)
-    };
     println!("\n| time of the first / time of the second | first | ratio |\n|---|--:|--:|");
-    for (group, meaning) in GROUPS {
-        let time = |side: &str| nanoseconds(results.join(group).join(side).as_std_path());
-        // A benchmark that does not use criterion saves its two times as a pair.
-        let [measured, reference] = if results.join(group).exists() {
-            [time("measured")?, time("reference")?]
-        } else {
-            pair(group)?
-        };
-        let duration = std::time::Duration::from_secs_f64(measured / 1e9);
-        println!("| {meaning} | {duration:.1?} | {:.2} |", measured / reference);
+    for (name, meaning) in TIMES {
+        let (first, second) = pair(&printed, name, "ns")?;
+        println!(
+            "| {meaning} | {:.1?} | {:.3} |",
+            Duration::from_secs_f64(first / 1e9),
+            first / second
+        );
     }
     println!("\n| peak memory of the first / of the second | first | ratio |\n|---|--:|--:|");
     for (name, meaning) in PEAKS {
-        let [measured, reference] = pair(name)?;
-        println!(
-            "| {meaning} | {:.2} MiB | {:.2} |",
-            measured / f64::from(1 << 20),
-            measured / reference
-        );
+        let (first, second) = pair(&printed, name, "bytes")?;
+        println!("| {meaning} | {:.2} MiB | {:.2} |", first / f64::from(1 << 20), first / second);
     }
-    let [resolve, version] = pair("startup")?.map(|nanoseconds| nanoseconds / 1e6);
+    let (resolve, version) = pair(&printed, "startup", "ns")?;
     println!(
-        "\n`varlace resolve` on 10 services takes {resolve:.1} ms, which is {:.1} ms more than `varlace --version`.",
-        resolve - version
+        "\n`varlace resolve` on 10 services takes {:.1} ms, which is {:.1} ms more than `varlace --version`.",
+        resolve / 1e6,
+        (resolve - version) / 1e6
     );
     Ok(())
 }
 
-/// What criterion saves of one round.
-#[derive(Deserialize)]
-struct Samples {
-    iters: Vec<f64>,
-    times: Vec<f64>,
-}
-
-/// The time of the fastest sample of any round: other work on the machine only ever adds to it.
-fn nanoseconds(benchmark: &Path) -> Result<f64> {
-    let mut times = Vec::new();
-    for round in
-        fs::read_dir(benchmark).with_context(|| format!("no result in {}", benchmark.display()))?
-    {
-        let samples: Samples =
-            serde_json::from_slice(&fs::read(round?.path().join("new/sample.json"))?)?;
-        times.extend(
-            samples.times.iter().zip(&samples.iters).map(|(time, iterations)| time / iterations),
-        );
-    }
-    times.into_iter().reduce(f64::min).context("no samples")
+fn pair(printed: &str, name: &str, unit: &str) -> Result<(f64, f64)> {
+    let read = |line: &str| {
+        let figures = line.strip_prefix(name)?.strip_prefix(": ")?.strip_suffix(unit)?;
+        let (first, second) = figures.trim_end().split_once(" / ")?;
+        first.parse().ok().zip(second.parse().ok())
+    };
+    printed.lines().find_map(read).with_context(|| format!("`{name}` printed no {unit}"))
 }

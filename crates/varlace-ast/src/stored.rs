@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use smol_str::SmolStr;
+
 use crate::{OPENER, Span};
 
 /// A value as it is kept: its calls have been evaluated, and its references have not.
@@ -9,7 +11,8 @@ use crate::{OPENER, Span};
 /// `Debug` prints none of its text.
 #[derive(Clone, PartialEq, Eq, Default)]
 pub struct Stored {
-    text: String,
+    // A lone reference fits inline, so a pass over many values follows no pointer to read it.
+    text: SmolStr,
     // Empty when all of the text was written, so that the usual value is one allocation.
     parts: Box<[Part]>,
     has_opener: bool,
@@ -65,7 +68,7 @@ pub enum Origin {
 impl Stored {
     /// A value of written text alone, taken as it is.
     pub fn from_text(text: impl Into<String>) -> Self {
-        let text = text.into();
+        let text = SmolStr::from(text.into());
         Self { has_opener: text.contains(OPENER), text, parts: Box::default() }
     }
 
@@ -96,7 +99,7 @@ impl Stored {
     /// A copy of the parts, to edit.
     pub fn to_parts(&self) -> Vec<Part> {
         if self.parts.is_empty() {
-            vec![Part::Written(self.text.clone())]
+            vec![Part::Written(self.text.to_string())]
         } else {
             self.parts.to_vec()
         }

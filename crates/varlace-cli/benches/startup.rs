@@ -4,7 +4,6 @@
 #[path = "../tests/program/sandbox.rs"]
 mod sandbox;
 
-use std::path::Path;
 use std::time::Instant;
 
 use self::sandbox::Sandbox;
@@ -32,9 +31,6 @@ fn main() {
             times.push(start.elapsed().as_nanos());
         }
     }
-    let medians = times.map(|mut times| *times.select_nth_unstable(50).1);
-    println!("startup: {medians:?} ns");
-    if let Some(results) = std::env::var_os("CRITERION_HOME") {
-        std::fs::write(Path::new(&results).join("startup.pair"), format!("{medians:?}")).unwrap();
-    }
+    let [resolve, version] = times.map(|mut times| *times.select_nth_unstable(50).1);
+    println!("startup: {resolve} / {version} ns");
 }

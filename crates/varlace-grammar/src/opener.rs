@@ -39,3 +39,21 @@ fn search(bytes: &[u8]) -> Option<usize> {
 pub(crate) fn opens(bytes: &[u8], at: usize) -> bool {
     matches!(bytes.get(at..), Some([b'$', b'{', b'{', ..]))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_opener_is_found_at_any_place_and_after_any_decoy() {
+        for decoy in ["", "$", "${", "%{{", "$%", "\u{a4}{{"] {
+            for (before, between) in (0..40).flat_map(|a| (0..12).map(move |b| (a, b))) {
+                for end in ["", "${", "${{", "${{ and more than a word ${{"] {
+                    let text = ["x".repeat(before), decoy.into(), "#".repeat(between), end.into()]
+                        .concat();
+                    assert_eq!(find_opener(&text), text.find("${{"), "{text}");
+                }
+            }
+        }
+    }
+}

@@ -132,3 +132,40 @@ impl<'a> Iterator for Segments<'_, 'a> {
         Some(Segment::Expression(Expression { source, term: Term::Reference(reference), filters }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{CharClass, NameRule};
+
+    #[test]
+    fn the_shortcut_reads_what_the_two_stages_would() {
+        let anything = NameRule::new(CharClass::except(|_| false), "");
+        let syntaxes = [
+            Syntax::standard(),
+            Syntax::nebula(),
+            Syntax::shed(),
+            Syntax::railway(),
+            Syntax { service: anything.clone(), ..Syntax::standard() },
+            Syntax { key: anything.clone(), ..Syntax::standard() },
+            Syntax { key: anything, ..Syntax::shed() },
+        ];
+        let parts = ["", "a", "K", "inputs", "é", " ", ".", "'", "\"", "{", "}", "}}", "|"];
+        let longer = |bodies: Vec<String>| {
+            bodies.iter().flat_map(|body| parts.map(|part| body.clone() + part)).collect()
+        };
+        let bodies = (0..5).fold(vec![String::new()], |bodies, _| longer(bodies));
+        for syntax in &syntaxes {
+            let mut taken = 0;
+            for value in bodies.iter().map(|body| format!("${{{{{body}}}}}'\"}}}}")) {
+                if syntax.parse(&value).next_reference().is_some() {
+                    assert_eq!(syntax.parse(&value).next_text(), None, "{value}");
+                    let slowly = syntax.parse(&value).next_expression();
+                    assert_eq!(syntax.parse(&value).next(), slowly, "{value}");
+                    taken += 1;
+                }
+            }
+            assert!(taken > 100);
+        }
+    }
+}

@@ -1,7 +1,6 @@
 //! The time and the peak memory of importing ten times the variables.
 #![allow(clippy::unwrap_used)]
 
-use std::path::Path;
 use std::time::Instant;
 
 use varlace_local::{Editor, ImportOptions, Keyring, Source};
@@ -46,12 +45,7 @@ fn main() {
     let least = |side: usize, measure: usize| {
         rounds.iter().filter_map(|round| round.get(side)?.get(measure)).min().unwrap()
     };
-    for (measure, name) in ["import_time", "import"].into_iter().enumerate() {
-        let pair = [least(0, measure), least(1, measure)];
-        println!("{name}: {pair:?}");
-        if let Some(results) = std::env::var_os("CRITERION_HOME") {
-            std::fs::write(Path::new(&results).join(format!("{name}.pair")), format!("{pair:?}"))
-                .unwrap();
-        }
+    for (measure, unit) in ["ns", "bytes"].into_iter().enumerate() {
+        println!("import: {} / {} {unit}", least(0, measure), least(1, measure));
     }
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use itertools::{EitherOrBoth, Itertools};
 use varlace_resolve::Source;
 
-use crate::references::{Keys, Named, Referrers};
+use crate::references::{Keys, Named};
+use crate::referrers::Referrers;
 use crate::scope::Scope;
 
 /// What differs between two states of an environment.

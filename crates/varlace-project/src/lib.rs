@@ -13,11 +13,13 @@ pub mod dialect;
 mod engine;
 mod environment;
 mod fork;
+mod headroom;
 mod impact;
 mod plan;
 mod problem;
 mod questions;
 mod references;
+mod referrers;
 mod release;
 mod scope;
 #[cfg(feature = "seal")]

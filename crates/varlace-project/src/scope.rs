@@ -151,10 +151,10 @@ impl<'a> Source<'a> for Scope<'a> {
                 *injected = next_injected();
             }
         };
-        self.environment.for_each_seen(
-            service,
+        self.environment.seen(service).fold(
+            (),
             #[inline(always)]
-            |key, variable| {
+            |(), (key, variable)| {
                 if injected.as_ref().is_some_and(|(next, _)| by_bytes(next, key).is_le()) {
                     inject(&mut injected, &mut each, Some(key));
                 }

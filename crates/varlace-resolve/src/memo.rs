@@ -1,7 +1,7 @@
 //! The variables that a resolver has reached, and their finished values.
 
 use std::borrow::Cow;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 use std::ops::{Index, IndexMut};
 
 use foldhash::fast::RandomState;
@@ -39,8 +39,10 @@ pub(crate) enum State {
     Finished,
 }
 
-/// Outside a release, up to this many variables are looked through, and not hashed.
-const FEW: usize = 8;
+/// The key of a text that is no variable. No reference can spell it.
+const NO_KEY: &str = "{text}";
+/// Up to this many variables of other services are looked through, and not hashed.
+const FEW: usize = 16;
 /// Most releases reach fewer variables than this.
 const USUAL: usize = 256;
 
@@ -51,6 +53,7 @@ pub(crate) struct Memo<'a> {
     at_home: usize,
     /// The others, once they are more than a few.
     others: Option<(HashTable<Id>, RandomState)>,
+    text: Option<Id>,
     all_secret: bool,
     pub(crate) arena: Arena,
 }
@@ -59,7 +62,7 @@ impl<'a> Memo<'a> {
     #[inline]
     pub(crate) fn new(all_secret: bool) -> Self {
         let (nodes, arena) = (Vec::new(), Arena::default());
-        Self { nodes, home: None, at_home: 0, others: None, all_secret, arena }
+        Self { nodes, home: None, at_home: 0, others: None, text: None, all_secret, arena }
     }
 
     /// Starts an empty memo with all the variables of one service.
@@ -110,12 +113,12 @@ impl<'a> Memo<'a> {
         let is_it = |node: &Node<'a>| same(node.service, service) && same(node.key, key);
         let others = self.nodes.get(self.at_home..).unwrap_or_default();
         let mut hash = None;
-        let known = if self.home.is_none() && others.len() < FEW {
+        let known = if others.len() < FEW {
             others.iter().position(is_it).map(|at| Id(self.at_home + at))
         } else {
             let nodes = &self.nodes;
             let (table, hasher) = self.others.get_or_insert_with(|| index(nodes, self.at_home));
-            let hash = *hash.insert(hasher.hash_one((service, key)));
+            let hash = *hash.insert(hash_of(hasher, service, key));
             table.find(hash, |id| nodes.get(id.0).is_some_and(is_it)).copied()
         };
         if let Some(id) = known {
@@ -131,10 +134,21 @@ impl<'a> Memo<'a> {
         Ok(id)
     }
 
+    /// Adds a text that is no variable. Nothing can reference it, so it replaces the one before.
     #[inline(always)]
-    pub(crate) fn add(&mut self, service: &'a str, key: &'a str, value: &Value<'a>) -> Id {
+    pub(crate) fn add_text(&mut self, service: &'a str, value: &Value<'a>) -> Id {
+        let new = self.add(service, NO_KEY, value);
+        let id = *self.text.get_or_insert(new);
+        if id != new {
+            self.nodes.swap_remove(id.0);
+        }
+        id
+    }
+
+    #[inline(always)]
+    fn add(&mut self, service: &'a str, key: &'a str, value: &Value<'a>) -> Id {
         if self.nodes.capacity() == 0 {
-            self.nodes = Vec::with_capacity(FEW);
+            self.nodes = Vec::with_capacity(FEW / 2);
         }
         let id = Id(self.nodes.len());
         // It is filled in where it stays: to build it elsewhere and move it is measurably slower.
@@ -197,12 +211,20 @@ fn index(nodes: &[Node<'_>], first: usize) -> (HashTable<Id>, RandomState) {
     (table, hasher)
 }
 
-#[inline]
-fn rehash(hasher: &RandomState, nodes: &[Node<'_>], id: Id) -> u64 {
-    nodes.get(id.0).map_or(0, |node| hasher.hash_one((node.service, node.key)))
+#[inline(always)]
+fn hash_of(state: &RandomState, service: &str, key: &str) -> u64 {
+    let mut hasher = state.build_hasher();
+    hasher.write(service.as_bytes());
+    hasher.write(key.as_bytes());
+    hasher.finish()
 }
 
-#[expect(clippy::indexing_slicing, reason = "only this memo makes an `Id`, and it drops no node")]
+#[inline]
+fn rehash(hasher: &RandomState, nodes: &[Node<'_>], id: Id) -> u64 {
+    nodes.get(id.0).map_or(0, |node| hash_of(hasher, node.service, node.key))
+}
+
+#[expect(clippy::indexing_slicing, reason = "only this memo makes an `Id`, and its place stays")]
 impl<'a> Index<Id> for Memo<'a> {
     type Output = Node<'a>;
 

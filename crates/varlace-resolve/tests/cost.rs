@@ -81,6 +81,32 @@ fn plain_text_is_borrowed() {
 }
 
 #[test]
+fn a_value_that_is_one_reference_shares_its_bytes_and_counts_them() {
+    let (syntax, mut policy) = (Syntax::standard(), Policy::standard());
+    let maps = ladder(2, 1, "leaf");
+    let release = Resolver::new(&syntax, &policy, &maps).release("web").unwrap();
+    assert!(std::ptr::eq(release.get("V0").unwrap().expose(), maps["web"]["V2"].as_str()));
+    assert_eq!(release.size(), 12);
+    policy.limits.total = 11;
+    assert_eq!(self::release(&policy, &maps), Err("total_too_large"));
+}
+
+#[test]
+fn texts_leave_nothing_behind() {
+    let (syntax, policy, maps) = (Syntax::standard(), Policy::standard(), ladder(1, 1, "leaf"));
+    let mut resolver = Resolver::new(&syntax, &policy, &maps);
+    assert_eq!(
+        resolver.text("web", "${{ V0 }}${{ NONE }}", true).unwrap_err().code(),
+        "unknown_key"
+    );
+    assert_eq!(resolver.text("web", "<${{ V0 }}>", false).unwrap().masked(), "<leaf>");
+    let many =
+        || (0..10_000).for_each(|_| assert!(resolver.text("web", "${{ V0 }}", false).is_ok()));
+    assert_eq!(allocation_counter::measure(many).count_total, 0);
+    assert_eq!(resolver.release("web").unwrap().size(), 8);
+}
+
+#[test]
 fn only_what_is_reached_is_read_and_only_once() {
     struct Counting<'a>(&'a Maps, &'a Cell<usize>);
     impl<'a> Source<'a> for Counting<'a> {
@@ -101,12 +127,12 @@ fn only_what_is_reached_is_read_and_only_once() {
 
 #[test]
 fn resolving_one_by_one_holds_bounded_memory() {
-    let copies = (0..2_000).map(|n| (format!("V{n}"), "${{ BIG }}".to_owned()));
-    let maps = web(copies.chain([("BIG".into(), "x".repeat(65_536))]));
+    let copies = (0..2_000).map(|n| (format!("V{n}"), "x${{ BIG }}".to_owned()));
+    let maps = web(copies.chain([("BIG".into(), "x".repeat(65_535))]));
     let (syntax, policy) = (Syntax::standard(), Policy::standard());
     let held = allocation_counter::measure(|| {
         let mut resolver = Resolver::new(&syntax, &policy, &maps);
-        for key in maps["web"].keys() {
+        for key in maps["web"].keys().filter(|key| *key != "BIG") {
             assert_eq!(resolver.variable("web", key).unwrap().expose().len(), 65_536);
         }
     });

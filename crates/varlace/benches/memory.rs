@@ -6,8 +6,6 @@ mod logs;
 #[path = "engine/workload.rs"]
 mod workload;
 
-use std::path::Path;
-
 use allocation_counter::measure;
 use varlace::eval::ALPHANUMERIC;
 use varlace::redact::Redactor;
@@ -41,12 +39,8 @@ fn main() {
     }
 }
 
-/// Saves the most bytes that each side holds at once, beside criterion's results.
+/// Prints the most bytes that each side holds at once.
 fn compare<A, B>(name: &str, measured: impl FnOnce() -> A, reference: impl FnOnce() -> B) {
-    let peaks = [measure(|| drop(measured())).bytes_max, measure(|| drop(reference())).bytes_max];
-    println!("{name}: {peaks:?} bytes");
-    if let Some(results) = std::env::var_os("CRITERION_HOME") {
-        std::fs::write(Path::new(&results).join(format!("{name}.pair")), format!("{peaks:?}"))
-            .unwrap();
-    }
+    let (measured, reference) = (measure(|| drop(measured())), measure(|| drop(reference())));
+    println!("{name}: {} / {} bytes", measured.bytes_max, reference.bytes_max);
 }

@@ -2,7 +2,6 @@
 
 mod addresses;
 mod databases;
-mod headroom;
 mod install;
 mod log;
 mod mentions;
@@ -21,7 +20,7 @@ use self::mentions::Mentions;
 use self::verify::Verifier;
 use crate::impact::Impact;
 use crate::problem::List;
-use crate::references::Referrers;
+use crate::referrers::Referrers;
 use crate::scope::Scope;
 use crate::{Change, Dialect, Environment, Plan, Problem, Problems};
 

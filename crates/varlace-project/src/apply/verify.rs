@@ -3,13 +3,14 @@
 use varlace_ast::{Error, ErrorKind, Name};
 use varlace_resolve::Policy;
 
-use super::headroom::surely_fine;
 use super::log::{Log, Write};
 use crate::dialect::WriteChecks;
 use crate::environment::Owner;
+use crate::headroom::Headroom;
 use crate::impact::Impact;
 use crate::problem::List;
-use crate::references::{Named, Referrers, references, target};
+use crate::references::{Named, references, target};
+use crate::referrers::Referrers;
 use crate::scope::Scope;
 use crate::survey::{Survey, over_total, rehearsal};
 use crate::{ChangeError, Problem, Variable};
@@ -52,9 +53,11 @@ impl<'a> Verifier<'a> {
         }
         self.files();
         let policy = rehearsal(dialect);
-        let fine = surely_fine(self.after, referrers, &suspects);
-        for service in suspects.into_keys().filter(|service| !fine.contains(service)) {
-            self.release(&policy, service);
+        let mut headroom = Headroom::new(self.after);
+        for (service, keys) in &suspects {
+            if !headroom.bears(service, keys, referrers) {
+                self.release(&policy, service);
+            }
         }
         // A dialect that releases a missing target as empty text must still hear of it.
         for &(service, key) in &impact.dangling {

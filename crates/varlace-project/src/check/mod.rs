@@ -2,29 +2,40 @@
 
 mod urls;
 
+use std::hint::black_box;
+
 use varlace_ast::{Chain, Error, ErrorKind, Name, OnFault};
 
+use crate::headroom::Headroom;
 use crate::problem::List;
 use crate::scope::Scope;
 use crate::survey::{Survey, over_total, rehearsal};
-use crate::{Problem, Problems};
+use crate::{Problem, Problems, Service};
 
 pub(crate) fn check(scope: Scope<'_>) -> Problems {
     let Scope { dialect, environment, .. } = scope;
     let policy = rehearsal(dialect);
     let (mut errors, mut warnings) = (List::unlimited(), List::unlimited());
+    let mut headroom = Headroom::new(scope);
     for (name, service) in environment.services() {
-        let survey = Survey::of(scope, &policy, name);
-        let list = if survey.is_blocked { &mut errors } else { &mut warnings };
-        for (error, breaks) in survey.causes(name) {
-            list.merge(Problem::resolved(error, environment).blocking(name), breaks);
-        }
-        if survey.is_over_total {
-            list.push(over_total(&policy, name));
-        }
+        prefetch(service);
+        let mut own_resolver;
+        let resolver = if let Some(shared) = headroom.releases(name) {
+            shared
+        } else {
+            let survey = Survey::of(scope, &policy, name);
+            let list = if survey.is_blocked { &mut errors } else { &mut warnings };
+            for (error, breaks) in survey.causes(name) {
+                list.merge(Problem::resolved(error, environment).blocking(name), breaks);
+            }
+            if survey.is_over_total {
+                list.push(over_total(&policy, name));
+            }
+            own_resolver = scope.rehearsing(name).resolver();
+            &mut own_resolver
+        };
 
         // A survey stops at the first fault of each value, and passes over what only warns.
-        let mut resolver = scope.rehearsing(name).resolver();
         for (key, variable) in environment.seen(service) {
             let placed = |error: Error| {
                 Problem::resolved(
@@ -39,7 +50,10 @@ pub(crate) fn check(scope: Scope<'_>) -> Problems {
             if stored.text().contains('\0') {
                 errors.merge(placed(Error::new(ErrorKind::NulByte)), None);
             }
-            for error in urls::raw_references(dialect, &mut resolver, name, stored) {
+            if !stored.has_opener() {
+                continue;
+            }
+            for error in urls::raw_references(dialect, resolver, name, stored) {
                 warnings.merge(error.seen_by(environment, name, key), None);
             }
             for fault in resolver.faults(Some(name), stored.text(), variable.is_secret()) {
@@ -51,4 +65,15 @@ pub(crate) fn check(scope: Scope<'_>) -> Problems {
         }
     }
     Problems { errors: errors.finish(scope), warnings: warnings.finish(scope) }
+}
+
+/// A large environment is not in the cache. This loop has no branch to wait on, so its misses overlap.
+fn prefetch(service: &Service) {
+    let first = |text: &str| text.bytes().next().unwrap_or_default();
+    let variables = service.variables.iter();
+    black_box(
+        variables.fold(0, |sum, (key, it)| {
+            sum ^ first(key) ^ it.value().map_or(0, |it| first(it.text()))
+        }),
+    );
 }

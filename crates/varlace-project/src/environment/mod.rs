@@ -1,5 +1,6 @@
 //! The unit of work: one environment of one project.
 
+mod overlay;
 mod service;
 mod services;
 mod tiers;
@@ -9,11 +10,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use itertools::{EitherOrBoth, Itertools};
+pub(crate) use overlay::by_bytes;
 use serde::{Deserialize, Serialize};
 pub use service::{Kind, Service};
 use services::Services;
+pub(crate) use tiers::Owner;
 pub use tiers::Tier;
-pub(crate) use tiers::{Owner, by_bytes};
 pub use variable::Variable;
 
 /// Variables by key.

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Variables;
 
@@ -28,7 +28,13 @@ pub struct Service {
     #[serde(skip_serializing_if = "Variables::is_empty")]
     pub file: Variables,
     /// Its own variables.
+    #[serde(deserialize_with = "packed")]
     pub variables: Variables,
+}
+
+/// Keys that are inserted in order leave a tree half empty. A collected one is full.
+fn packed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Variables, D::Error> {
+    Ok(Variables::deserialize(deserializer)?.into_iter().collect())
 }
 
 /// What a service is. As text it is `app`, `group`, or the name of a database kind.

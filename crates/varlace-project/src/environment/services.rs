@@ -35,9 +35,7 @@ impl Services {
         self.places.get_mut(*self.by_name.get(name)?)?.as_mut().map(Arc::make_mut)
     }
 
-    pub(super) fn insert(&mut self, name: &str, mut service: Service) {
-        // Keys that were inserted in order leave a tree half empty. A collected one is full.
-        service.variables = service.variables.into_iter().collect();
+    pub(super) fn insert(&mut self, name: &str, service: Service) {
         self.remove(name);
         let name: Arc<str> = name.into();
         let place = self.free.pop().unwrap_or(self.places.len());

@@ -1,10 +1,8 @@
 //! Where a variable is kept, and which of several with one key a service sees.
 
-use std::cmp::Ordering;
-
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::overlay::overlay;
 use super::{Environment, Kind, Service, Variable, Variables};
 
 /// Where a service gets a variable from. A later tier wins.
@@ -107,23 +105,6 @@ impl Environment {
         overlay(own, overlay(file, shared))
     }
 
-    /// The same, faster where there is nothing to merge.
-    #[inline]
-    pub(crate) fn for_each_seen<'a>(
-        &'a self,
-        service: &'a Service,
-        mut each: impl FnMut(&'a str, &'a Variable),
-    ) {
-        match self.tiers(service) {
-            [(_, own), (_, file), (_, shared)] if file.is_empty() && shared.is_empty() => {
-                for (key, it) in own {
-                    each(key, it);
-                }
-            }
-            _ => self.seen(service).for_each(|(key, it)| each(key, it)),
-        }
-    }
-
     /// The apps that see a shared variable `key`, or would: nothing of their own hides it.
     pub(crate) fn heirs<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a str> {
         let inherits = |service: &Service| {
@@ -160,21 +141,6 @@ impl Environment {
         });
         [(Owner::Shared, &self.shared)].into_iter().chain(services)
     }
-}
-
-/// Merges two lists that are sorted by key. Where both have a key, `upper` wins.
-#[inline]
-fn overlay<'a, T>(
-    upper: impl Iterator<Item = (&'a str, T)>,
-    lower: impl Iterator<Item = (&'a str, T)>,
-) -> impl Iterator<Item = (&'a str, T)> {
-    upper.merge_join_by(lower, |a, b| by_bytes(a.0, b.0)).map(|both| both.reduce(|upper, _| upper))
-}
-
-/// The order of keys. Most differ in their first byte, which spares a call.
-#[inline]
-pub(crate) fn by_bytes(a: &str, b: &str) -> Ordering {
-    a.as_bytes().first().cmp(&b.as_bytes().first()).then_with(|| a.cmp(b))
 }
 
 /// Among a few keys, those of another length are passed over unread.

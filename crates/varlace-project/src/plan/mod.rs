@@ -13,7 +13,7 @@ use serde::Serialize;
 use crate::apply::Renames;
 use crate::impact::Impact;
 use crate::problem::List;
-use crate::references::Referrers;
+use crate::referrers::Referrers;
 use crate::scope::Scope;
 use crate::{ChangeError, Environment, Problem};
 

@@ -5,7 +5,8 @@ use varlace_ast::Name;
 use varlace_resolve::Source;
 
 use crate::Problem;
-use crate::references::{Named, Referrers};
+use crate::references::Named;
+use crate::referrers::Referrers;
 use crate::scope::Scope;
 
 /// What to find the dependents of.
@@ -66,7 +67,7 @@ impl Dependent {
         let referrers = Referrers::of(scope);
         let mut seen: HashSet<Named<'a>> = queue.iter().copied().collect();
         while let Some(used) = queue.pop_front() {
-            for &user in referrers.of_variable(used).iter().filter(|&&user| seen.insert(user)) {
+            for user in referrers.of_variable(used).filter(|&user| seen.insert(user)) {
                 dependents.push(Self {
                     name: Name::new(user.0, user.1),
                     by: Use::Reference(Name::new(used.0, used.1)),

@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use crate::Kind;
-use crate::references::Referrers;
+use crate::referrers::Referrers;
 use crate::scope::Scope;
 
 /// The services, and which reference which. `host()` makes no edge.
@@ -34,8 +34,10 @@ impl Graph {
             .services()
             .map(|(name, service)| (name.to_owned(), service.kind.clone()))
             .collect();
+        let referrers = Referrers::of(scope);
+        let named = referrers.edges().map(|(from, to)| (referrers.name(from), referrers.name(to)));
         let edges: BTreeSet<(&str, &str)> =
-            Referrers::of(scope).edges().filter(|(_, to)| services.contains_key(*to)).collect();
+            named.filter(|(_, to)| services.contains_key(*to)).collect();
         let edges = edges
             .into_iter()
             .map(|(from, to)| Edge { from: from.to_owned(), to: to.to_owned() })

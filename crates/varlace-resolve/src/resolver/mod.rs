@@ -21,9 +21,6 @@ use crate::filters::Step;
 use crate::memo::{Id, Memo};
 use crate::{Missing, Policy, Release, Resolved, Source, Suggestions, Value};
 
-/// The key of a text that is no variable. No reference can spell it.
-const NO_KEY: &str = "{text}";
-
 /// Expands variables, and remembers each finished value so that none costs twice.
 pub struct Resolver<'a, S> {
     syntax: &'a Syntax,
@@ -75,7 +72,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     /// Resolves every variable of `service`: depth first, keys in byte order, expressions from
     /// left to right. The first error fails the release.
     pub fn release(mut self, service: &'a str) -> Result<Release<'a>, Error> {
-        if self.memo.all().len() > 0 {
+        if self.memo.all().len() > 0 || self.meter.size > 0 {
             // Whatever was resolved before must not count against this release.
             self = Self::new(self.syntax, self.policy, self.source);
         }
@@ -116,7 +113,10 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         secret: bool,
     ) -> Result<Resolved<'_>, Error> {
         self.start_afresh();
-        let id = self.memo.add(service, NO_KEY, &Value::Stored { text, secret });
+        let id = self.memo.add_text(service, &Value::Stored { text, secret });
+        if !self.failures.is_empty() {
+            self.failures.remove(&id);
+        }
         self.resolve(id)
     }
 
