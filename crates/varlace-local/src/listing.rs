@@ -38,7 +38,8 @@ pub enum WrittenIn {
 impl Loaded<'_> {
     /// The stored variables that `service` sees, or with `None` those of the shared tier and of every service.
     pub fn list(&self, service: Option<&str>) -> Result<Vec<Listed>> {
-        if let Some(service) = service {
+        // Any question about a service that is not there fails with the error that suggests one.
+        if let Some(service) = service.filter(|name| self.environment().service(name).is_none()) {
             self.project
                 .engine
                 .dependents(self.environment(), varlace::Subject::Service(service))?;

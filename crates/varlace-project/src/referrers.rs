@@ -1,7 +1,6 @@
 //! Who references what, from one pass over every value.
 
 use std::iter::successors;
-use std::num::NonZeroUsize;
 use std::ops::Range;
 
 use foldhash::HashMap;
@@ -16,9 +15,10 @@ pub(crate) struct Referrers<'a> {
     /// Every service that exists or is referenced. The rest knows one by its position here.
     services: Vec<Node<'a>>,
     positions: HashMap<&'a str, usize>,
-    /// Each service and key that is referenced, whether it exists or not.
-    targets: Vec<Target<'a>>,
-    target_ids: HashMap<Named<'a>, TargetId>,
+    /// Each variable that is referenced, whether it exists or not: its service and its key.
+    targets: Vec<(usize, &'a str)>,
+    /// For each of those, its last link.
+    last_links: HashMap<Named<'a>, (TargetId, usize)>,
     links: Vec<Link<'a>>,
 }
 
@@ -28,19 +28,11 @@ pub(crate) struct TargetId(usize);
 #[derive(Default)]
 struct Node<'a> {
     name: &'a str,
-    /// Its keys that are referenced.
-    targets: Vec<TargetId>,
+    referenced_keys: Vec<&'a str>,
     /// The references in its values.
     links: Range<usize>,
     /// The most bytes that its values can have, beside what those give.
     own_bytes: usize,
-}
-
-struct Target<'a> {
-    service: usize,
-    key: &'a str,
-    first_link: usize,
-    last_link: usize,
 }
 
 /// One reference, in the variable `key` of `service`.
@@ -48,14 +40,15 @@ struct Link<'a> {
     service: usize,
     key: &'a str,
     target: TargetId,
-    /// The next with the same target.
-    next: Option<NonZeroUsize>,
+    /// The one before with the same target. The first points at itself.
+    previous: usize,
 }
 
 impl<'a> Referrers<'a> {
     pub(crate) fn of(scope: Scope<'a>) -> Self {
         let mut referrers = Self::default();
         for (name, service) in scope.environment.services() {
+            service.prefetch(|key, it| u8::from(key.is_empty() ^ it.is_marked()));
             let (position, first_link) = (referrers.add_service(name), referrers.links.len());
             let mut bytes: usize = 0;
             for (key, variable) in scope.environment.seen(service) {
@@ -90,46 +83,38 @@ impl<'a> Referrers<'a> {
     fn add_target(&mut self, (service, key): Named<'a>) -> TargetId {
         let (id, position) = (TargetId(self.targets.len()), self.add_service(service));
         if let Some(node) = self.services.get_mut(position) {
-            node.targets.push(id);
+            node.referenced_keys.push(key);
         }
-        let link = self.links.len();
-        self.targets.push(Target { service: position, key, first_link: link, last_link: link });
-        self.target_ids.insert((service, key), id);
+        self.targets.push((position, key));
+        self.last_links.insert((service, key), (id, self.links.len()));
         id
     }
 
     #[inline]
     fn add_link(&mut self, service: usize, key: &'a str, target: Named<'a>) {
         let link = self.links.len();
-        let target =
-            self.target_ids.get(&target).copied().unwrap_or_else(|| self.add_target(target));
-        if let Some(Target { last_link, .. }) = self.targets.get_mut(target.0)
-            && let Some(last) = self.links.get_mut(std::mem::replace(last_link, link))
-        {
-            last.next = NonZeroUsize::new(link);
-        }
-        self.links.push(Link { service, key, target, next: None });
+        let (target, previous) = match self.last_links.get_mut(&target) {
+            Some((id, last)) => (*id, std::mem::replace(last, link)),
+            None => (self.add_target(target), link),
+        };
+        self.links.push(Link { service, key, target, previous });
     }
 
-    /// The variables that reference `target`, once for each reference.
+    /// The variables that reference `target`, once for each reference, the last in order first.
     pub(crate) fn of_variable(&self, target: Named<'a>) -> impl Iterator<Item = Named<'a>> {
-        self.target_ids.get(&target).into_iter().flat_map(|&id| self.of_target(id))
-    }
-
-    pub(crate) fn of_service(&self, service: &str) -> impl Iterator<Item = Named<'a>> {
-        self.node(service)
-            .into_iter()
-            .flat_map(|node| &node.targets)
-            .flat_map(|&id| self.of_target(id))
-    }
-
-    fn of_target(&self, id: TargetId) -> impl Iterator<Item = Named<'a>> {
-        let first = self.targets.get(id.0).and_then(|target| self.links.get(target.first_link));
-        successors(first, |link| self.links.get(link.next?.get()))
+        let previous = |&at: &usize| Some(self.links.get(at)?.previous).filter(|&it| it < at);
+        let positions = successors(self.last_links.get(&target).map(|&(_, last)| last), previous);
+        positions
+            .filter_map(|at| self.links.get(at))
             .map(|link| (self.name(link.service), link.key))
     }
 
-    /// The target of each reference of a service, and the most bytes that it has beside theirs.
+    pub(crate) fn of_service(&self, service: &'a str) -> impl Iterator<Item = Named<'a>> {
+        let keys = self.node(service).into_iter().flat_map(|node| &node.referenced_keys);
+        keys.flat_map(move |key| self.of_variable((service, key)))
+    }
+
+    /// The most bytes that a service has beside what its references give, and the target of each.
     pub(crate) fn outline(&self, service: &str) -> Option<(usize, impl Iterator<Item = TargetId>)> {
         let node = self.node(service)?;
         Some((node.own_bytes, self.links.get(node.links.clone())?.iter().map(|link| link.target)))
@@ -137,12 +122,12 @@ impl<'a> Referrers<'a> {
 
     /// The positions of a service and another that it references, as often as it does.
     pub(crate) fn edges(&self) -> impl Iterator<Item = (usize, usize)> {
-        let edge = |link: &Link<'a>| Some((link.service, self.targets.get(link.target.0)?.service));
+        let edge = |link: &Link<'a>| Some((link.service, self.targets.get(link.target.0)?.0));
         self.links.iter().filter_map(edge).filter(|(from, to)| from != to)
     }
 
     pub(crate) fn target(&self, id: TargetId) -> Option<Named<'a>> {
-        self.targets.get(id.0).map(|target| (self.name(target.service), target.key))
+        self.targets.get(id.0).map(|&(service, key)| (self.name(service), key))
     }
 
     pub(crate) fn service_count(&self) -> usize {

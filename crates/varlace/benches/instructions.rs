@@ -10,10 +10,10 @@ use std::hint::black_box;
 
 use varlace::eval::ALPHANUMERIC;
 use varlace::redact::Redactor;
-use varlace::{Change, Engine};
+use varlace::{Change, Engine, Environment};
 
 use self::logs::{log, mask, secrets};
-use self::workload::{project, release, release_all};
+use self::workload::{building, project, release, release_all};
 
 /// Valgrind counts only what runs inside a function of this name.
 #[inline(never)]
@@ -22,25 +22,31 @@ fn counted(times: usize, work: &dyn Fn() -> usize) {
 }
 
 fn main() {
-    let (engine, typical, hundred) = (&Engine::default(), &project(8, 25), &project(100, 100));
-    let keys = secrets(100, 24, ALPHANUMERIC);
-    let (redactor, log) = (Redactor::new(&keys).unwrap(), log(&keys));
+    let engine = &Engine::default();
+    let check = |environment: Environment| counted(1, &|| engine.check(&environment).errors.len());
+    let apply = |environment: Environment, count: usize, change: fn(usize) -> Change| {
+        counted(1, &|| engine.apply(&environment, (0..count).map(change)).unwrap().redeploy().len())
+    };
+    let password = |_: usize| Change::set("db-0", "PASSWORD", "new");
+    let (typical, hundred) = (project(8, 25), project(100, 100));
     match std::env::args().nth(1).unwrap_or_default().as_str() {
-        "release_typical" => counted(100, &|| release(engine, typical, "app-1")),
-        "release_all" => counted(1, &|| release_all(engine, hundred)),
-        "url" => counted(100, &|| release(engine, typical, "db-0")),
-        "check" => counted(1, &|| engine.check(hundred).errors.len()),
-        "set" => counted(1, &|| {
-            engine
-                .apply(hundred, [Change::set("db-0", "PASSWORD", "new")])
-                .unwrap()
-                .redeploy()
-                .len()
-        }),
-        "mask" => counted(1, &|| {
-            mask(&redactor, &log, 1);
-            log.len()
-        }),
+        "release_typical" => counted(100, &|| release(engine, &typical, "app-1")),
+        "release_all" => counted(1, &|| release_all(engine, &hundred)),
+        "url" => counted(100, &|| release(engine, &typical, "db-0")),
+        "check" => check(hundred),
+        "check_tenfold" => check(project(1_000, 100)),
+        "set" => apply(hundred, 1, password),
+        "set_tenfold" => apply(project(1_000, 100), 1, password),
+        "build" => apply(Environment::default(), 1_000, building),
+        "build_tenfold" => apply(Environment::default(), 10_000, building),
+        "mask" => {
+            let keys = secrets(100, 24, ALPHANUMERIC);
+            let (redactor, log) = (Redactor::new(&keys).unwrap(), log(&keys));
+            counted(1, &|| {
+                mask(&redactor, &log, 1);
+                log.len()
+            })
+        }
         _ => {}
     }
 }

@@ -2,23 +2,23 @@
 
 mod urls;
 
-use std::hint::black_box;
-
 use varlace_ast::{Chain, Error, ErrorKind, Name, OnFault};
 
 use crate::headroom::Headroom;
 use crate::problem::List;
 use crate::scope::Scope;
 use crate::survey::{Survey, over_total, rehearsal};
-use crate::{Problem, Problems, Service};
+use crate::{Problem, Problems};
 
 pub(crate) fn check(scope: Scope<'_>) -> Problems {
     let Scope { dialect, environment, .. } = scope;
     let policy = rehearsal(dialect);
     let (mut errors, mut warnings) = (List::unlimited(), List::unlimited());
+    let first_byte = |text: &str| text.bytes().next().unwrap_or_default();
     let mut headroom = Headroom::new(scope);
     for (name, service) in environment.services() {
-        prefetch(service);
+        service
+            .prefetch(|key, it| first_byte(key) ^ it.value().map_or(0, |it| first_byte(it.text())));
         let mut own_resolver;
         let resolver = if let Some(shared) = headroom.releases(name) {
             shared
@@ -65,15 +65,4 @@ pub(crate) fn check(scope: Scope<'_>) -> Problems {
         }
     }
     Problems { errors: errors.finish(scope), warnings: warnings.finish(scope) }
-}
-
-/// A large environment is not in the cache. This loop has no branch to wait on, so its misses overlap.
-fn prefetch(service: &Service) {
-    let first = |text: &str| text.bytes().next().unwrap_or_default();
-    let variables = service.variables.iter();
-    black_box(
-        variables.fold(0, |sum, (key, it)| {
-            sum ^ first(key) ^ it.value().map_or(0, |it| first(it.text()))
-        }),
-    );
 }

@@ -1,8 +1,9 @@
 use std::fmt;
+use std::hint::black_box;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::Variables;
+use super::{Variable, Variables};
 
 /// One service of an environment.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,6 +31,14 @@ pub struct Service {
     /// Its own variables.
     #[serde(deserialize_with = "packed")]
     pub variables: Variables,
+}
+
+impl Service {
+    /// Brings into the cache what `read` touches, ahead of a pass over a large environment. With
+    /// no branch on what it loads, this loop waits for many lines at once, which that pass cannot.
+    pub(crate) fn prefetch(&self, read: impl Fn(&str, &Variable) -> u8) {
+        black_box(self.variables.iter().fold(0, |sum, (key, it)| sum ^ read(key, it)));
+    }
 }
 
 /// Keys that are inserted in order leave a tree half empty. A collected one is full.

@@ -67,7 +67,8 @@ impl Dependent {
         let referrers = Referrers::of(scope);
         let mut seen: HashSet<Named<'a>> = queue.iter().copied().collect();
         while let Some(used) = queue.pop_front() {
-            for user in referrers.of_variable(used).filter(|&user| seen.insert(user)) {
+            let users: Vec<Named<'a>> = referrers.of_variable(used).collect();
+            for user in users.into_iter().rev().filter(|&user| seen.insert(user)) {
                 dependents.push(Self {
                     name: Name::new(user.0, user.1),
                     by: Use::Reference(Name::new(used.0, used.1)),
