@@ -10,7 +10,18 @@ use serde::{Deserialize, Serialize};
 use crate::cargo::{ROOT, output};
 
 const FILE: &str = "crates/varlace/benches/instructions.json";
-const WORKLOADS: [&str; 6] = ["release_typical", "release_all", "url", "check", "set", "mask"];
+const WORKLOADS: [&str; 10] = [
+    "release_typical",
+    "release_all",
+    "url",
+    "check",
+    "check_tenfold",
+    "set",
+    "set_tenfold",
+    "build",
+    "build_tenfold",
+    "mask",
+];
 const ALLOWED_GROWTH: f64 = 1.10;
 
 #[derive(Serialize, Deserialize)]

@@ -13,7 +13,7 @@ use crate::{OPENER, Span};
 pub struct Stored {
     // A lone reference fits inline, so a pass over many values follows no pointer to read it.
     text: SmolStr,
-    // Empty when all of the text was written, so that the usual value is one allocation.
+    // Empty when all of the text was written, so that the usual value is one allocation at most.
     parts: Box<[Part]>,
     has_opener: bool,
 }

@@ -28,7 +28,7 @@ impl<'a> Headroom<'a> {
     /// If the next release of a service is sure to pass, a resolver that sees what it would.
     pub(crate) fn releases(&mut self, name: &'a str) -> Option<&mut Resolver<'a, Scope<'a>>> {
         let mut bytes = self.begin(name)?;
-        let environment = self.scope.environment;
+        let (environment, total) = (self.scope.environment, self.scope.dialect.policy.limits.total);
         for (_, variable) in environment.seen(environment.service(name)?) {
             let stored = variable.value()?;
             let length = if stored.has_opener() {
@@ -38,7 +38,7 @@ impl<'a> Headroom<'a> {
             } else {
                 self.plain(stored.text())?
             };
-            bytes = bytes.saturating_add(length);
+            bytes = bytes.checked_add(length).filter(|&bytes| bytes <= total)?;
         }
         self.has_room(bytes).then_some(&mut self.resolver)
     }

@@ -135,33 +135,27 @@ impl<'a> Source<'a> for Scope<'a> {
     ) -> Result<(), Missing> {
         let (name, service) = self.environment.entry(service).ok_or(Missing::Service)?;
         let facts = self.facts(name, service);
-        let mut all = self.dialect.injected.iter();
-        let mut next_injected =
-            move || all.find_map(|(key, it)| Some((key.as_str(), it.value(facts)?)));
-        let mut injected = next_injected();
-        let mut inject = |injected: &mut Option<(&'a str, Cow<'a, str>)>,
-                          each: &mut dyn FnMut(&'a str, Value<'a>),
-                          before: Option<&str>| {
-            while let Some((key, text)) = injected
-                .take_if(|(key, _)| before.is_none_or(|before| by_bytes(key, before).is_le()))
-            {
-                if Some(key) != before {
-                    each(key, Value::Injected(text));
-                }
-                *injected = next_injected();
-            }
-        };
+        let mut rest = self
+            .dialect
+            .injected
+            .iter()
+            .filter_map(|(key, it)| Some((key.as_str(), it.value(facts)?)));
+        let mut next = rest.next();
+        // One more `overlay` would say the same, but is measurably slower.
         self.environment.seen(service).fold(
             (),
             #[inline(always)]
             |(), (key, variable)| {
-                if injected.as_ref().is_some_and(|(next, _)| by_bytes(next, key).is_le()) {
-                    inject(&mut injected, &mut each, Some(key));
+                while let Some((injected, text)) = next.take_if(|it| by_bytes(it.0, key).is_le()) {
+                    if injected != key {
+                        each(injected, Value::Injected(text));
+                    }
+                    next = rest.next();
                 }
                 each(key, value(variable));
             },
         );
-        inject(&mut injected, &mut each, None);
+        next.into_iter().chain(rest).for_each(|(key, text)| each(key, Value::Injected(text)));
         Ok(())
     }
 

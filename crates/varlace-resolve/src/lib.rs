@@ -11,6 +11,7 @@
 mod arena;
 mod filters;
 mod memo;
+mod node;
 mod policy;
 mod release;
 mod resolved;

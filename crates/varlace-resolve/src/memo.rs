@@ -1,50 +1,25 @@
 //! The variables that a resolver has reached, and their finished values.
 
-use std::borrow::Cow;
 use std::hash::{BuildHasher, Hasher};
 use std::ops::{Index, IndexMut};
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
-use varlace_grammar::find_opener;
 
-use crate::arena::{Arena, Handle};
+use crate::arena::Arena;
+use crate::node::Node;
 use crate::{Missing, Resolved, Source, Value};
 
 /// A variable's place in its [`Memo`].
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Id(usize);
 
-pub(crate) struct Node<'a> {
-    pub(crate) service: &'a str,
-    pub(crate) key: &'a str,
-    /// Its stored text, if that has expressions.
-    pub(crate) stored: &'a str,
-    /// Its value, once it has one.
-    pub(crate) value: Handle<'a>,
-    /// The references in the longest chain that starts here, once it is finished.
-    pub(crate) height: usize,
-    pub(crate) secret: bool,
-    pub(crate) is_required: bool,
-    pub(crate) state: State,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum State {
-    /// It has no expression, so it has its value, but that has not been held to the limits.
-    Plain,
-    Waiting,
-    /// On the stack.
-    Open,
-    Finished,
-}
-
 /// The key of a text that is no variable. No reference can spell it.
 const NO_KEY: &str = "{text}";
 /// Up to this many variables of other services are looked through, and not hashed.
 const FEW: usize = 16;
 /// Most releases reach fewer variables than this.
-const USUAL: usize = 256;
+const USUAL: usize = 128;
 
 pub(crate) struct Memo<'a> {
     nodes: Vec<Node<'a>>,
@@ -53,6 +28,7 @@ pub(crate) struct Memo<'a> {
     at_home: usize,
     /// The others, once they are more than a few.
     others: Option<(HashTable<Id>, RandomState)>,
+    /// The place of the latest text that is no variable.
     text: Option<Id>,
     all_secret: bool,
     pub(crate) arena: Arena,
@@ -151,35 +127,11 @@ impl<'a> Memo<'a> {
             self.nodes = Vec::with_capacity(FEW / 2);
         }
         let id = Id(self.nodes.len());
-        // It is filled in where it stays: to build it elsewhere and move it is measurably slower.
-        let node = self.nodes.push_mut(Node {
-            service,
-            key,
-            stored: "",
-            value: Handle::borrowed(""),
-            height: 0,
-            secret: false,
-            is_required: false,
-            state: State::Plain,
-        });
-        match *value {
-            Value::Stored { text, secret } if find_opener(text).is_some() => {
-                (node.stored, node.state) = (text, State::Waiting);
-                node.secret = secret || self.all_secret;
-            }
-            Value::Stored { text, secret } | Value::Plain { text, secret } => {
-                node.value = Handle::borrowed(text);
-                if secret || self.all_secret {
-                    self.arena.conceal(&mut node.value);
-                }
-            }
-            Value::Injected(Cow::Borrowed(text)) => node.value = Handle::borrowed(text),
-            Value::Injected(Cow::Owned(ref text)) => node.value = self.arena.copy(text),
-            Value::Unset => {
-                node.is_required = true;
-                self.arena.conceal(&mut node.value);
-            }
-        }
+        self.nodes.push_mut(Node::blank(service, key)).fill(
+            value,
+            self.all_secret,
+            &mut self.arena,
+        );
         id
     }
 

@@ -7,7 +7,8 @@ use super::failure::Stop;
 use super::frame::Frame;
 use super::meaning::Meaning;
 use super::meter::Over;
-use crate::memo::{Id, State};
+use crate::memo::Id;
+use crate::node::State;
 use crate::{Resolved, Source};
 
 impl<'a, S: Source<'a>> Resolver<'a, S> {

@@ -6,7 +6,8 @@ use super::Resolver;
 use super::meter::Over;
 use crate::Source;
 use crate::arena::Arena;
-use crate::memo::{Id, State};
+use crate::memo::Id;
+use crate::node::State;
 
 /// Why the walk stops. Its error is made once the stack is whole, away from the hot path.
 pub(super) enum Stop {

@@ -61,7 +61,6 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
             open: Arena::default(),
             steps: Vec::new(),
             scratch: Default::default(),
-
             faults: Vec::new(),
             warnings: Vec::new(),
             meter: Meter::new(policy.limits),

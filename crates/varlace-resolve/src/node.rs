@@ -1,0 +1,72 @@
+//! One variable that a resolver has reached.
+
+use std::borrow::Cow;
+
+use varlace_grammar::find_opener;
+
+use crate::Value;
+use crate::arena::{Arena, Handle};
+
+pub(crate) struct Node<'a> {
+    pub(crate) service: &'a str,
+    pub(crate) key: &'a str,
+    /// Its stored text, if that has expressions.
+    pub(crate) stored: &'a str,
+    /// Its value, once it has one.
+    pub(crate) value: Handle<'a>,
+    /// The references in the longest chain that starts here, once it is finished.
+    pub(crate) height: usize,
+    /// Whether all that its expressions make is secret.
+    pub(crate) secret: bool,
+    pub(crate) is_required: bool,
+    pub(crate) state: State,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum State {
+    /// It has no expression, so it has its value, but that has not been held to the limits.
+    Plain,
+    Waiting,
+    /// On the stack.
+    Open,
+    Finished,
+}
+
+impl<'a> Node<'a> {
+    #[inline(always)]
+    pub(crate) fn blank(service: &'a str, key: &'a str) -> Self {
+        Self {
+            service,
+            key,
+            stored: "",
+            value: Handle::borrowed(""),
+            height: 0,
+            secret: false,
+            is_required: false,
+            state: State::Plain,
+        }
+    }
+
+    /// Fills in a blank node where it stays. To build it elsewhere and move it is measurably slower.
+    #[inline(always)]
+    pub(crate) fn fill(&mut self, value: &Value<'a>, all_secret: bool, arena: &mut Arena) {
+        match *value {
+            Value::Stored { text, secret } if find_opener(text).is_some() => {
+                (self.stored, self.state) = (text, State::Waiting);
+                self.secret = secret || all_secret;
+            }
+            Value::Stored { text, secret } | Value::Plain { text, secret } => {
+                self.value = Handle::borrowed(text);
+                if secret || all_secret {
+                    arena.conceal(&mut self.value);
+                }
+            }
+            Value::Injected(Cow::Borrowed(text)) => self.value = Handle::borrowed(text),
+            Value::Injected(Cow::Owned(ref text)) => self.value = arena.copy(text),
+            Value::Unset => {
+                self.is_required = true;
+                arena.conceal(&mut self.value);
+            }
+        }
+    }
+}
