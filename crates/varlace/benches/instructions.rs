@@ -21,18 +21,24 @@ fn counted(times: usize, work: &dyn Fn() -> usize) {
     (0..times).for_each(|_| _ = black_box(black_box(work)()));
 }
 
+/// The first run also pays for the allocator to tidy up after the setup.
+fn count(times: usize, work: &dyn Fn() -> usize) {
+    black_box(work());
+    counted(times, work);
+}
+
 fn main() {
     let engine = &Engine::default();
-    let check = |environment: Environment| counted(1, &|| engine.check(&environment).errors.len());
-    let apply = |environment: Environment, count: usize, change: fn(usize) -> Change| {
-        counted(1, &|| engine.apply(&environment, (0..count).map(change)).unwrap().redeploy().len())
+    let check = |environment: Environment| count(1, &|| engine.check(&environment).errors.len());
+    let apply = |environment: Environment, changes: usize, change: fn(usize) -> Change| {
+        count(1, &|| engine.apply(&environment, (0..changes).map(change)).unwrap().redeploy().len())
     };
     let password = |_: usize| Change::set("db-0", "PASSWORD", "new");
     let (typical, hundred) = (project(8, 25), project(100, 100));
     match std::env::args().nth(1).unwrap_or_default().as_str() {
-        "release_typical" => counted(100, &|| release(engine, &typical, "app-1")),
-        "release_all" => counted(1, &|| release_all(engine, &hundred)),
-        "url" => counted(100, &|| release(engine, &typical, "db-0")),
+        "release_typical" => count(100, &|| release(engine, &typical, "app-1")),
+        "release_all" => count(1, &|| release_all(engine, &hundred)),
+        "url" => count(100, &|| release(engine, &typical, "db-0")),
         "check" => check(hundred),
         "check_tenfold" => check(project(1_000, 100)),
         "set" => apply(hundred, 1, password),
@@ -42,7 +48,7 @@ fn main() {
         "mask" => {
             let keys = secrets(100, 24, ALPHANUMERIC);
             let (redactor, log) = (Redactor::new(&keys).unwrap(), log(&keys));
-            counted(1, &|| {
+            count(1, &|| {
                 mask(&redactor, &log, 1);
                 log.len()
             })
