@@ -21,7 +21,7 @@ use crate::{Dialect, Environment, Tier};
 pub struct Problem(Box<Fields>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Problem"))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline))]
 struct Fields {
     code: &'static str,
     message: String,

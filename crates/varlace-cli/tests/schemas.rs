@@ -1,0 +1,60 @@
+//! Real requests and answers fit the published JSON Schemas.
+#![allow(clippy::unwrap_used, clippy::indexing_slicing)]
+
+mod program;
+
+use boon::{Compiler, Schemas};
+use program::Rpc;
+use serde_json::{Value, json};
+
+fn validate(name: &str, value: &Value) -> Result<(), String> {
+    let file = format!("{}/../../docs/rpc/{name}.schema.json", env!("CARGO_MANIFEST_DIR"));
+    let mut schemas = Schemas::new();
+    let schema = Compiler::new().compile(&file, &mut schemas).unwrap();
+    schemas.validate(value, schema).map_err(|error| format!("{error:#}\n{value}"))
+}
+
+#[test]
+fn every_op_fits() {
+    let mut rpc = Rpc::start();
+    let mut ask = |request: Value| {
+        let answer: Value = serde_json::from_str(&rpc.ask(request.to_string())).unwrap();
+        validate("request", &request).unwrap();
+        validate("answer", &answer).unwrap();
+        answer
+    };
+    let plan =
+        ask(json!({ "op": "apply", "environment": { "shared": { "DB": "none" } }, "changes": [
+        { "do": "add_service", "service": "db", "kind": "postgres" },
+        { "do": "add_service", "service": "web" },
+        { "do": "set", "service": "web", "key": "DB", "value": "${{ db.DATABASE_URL }}" },
+        { "do": "require", "service": "db", "key": "LICENCE" },
+    ] }));
+    for (mut request, field) in [
+        (json!({ "op": "resolve", "service": "web" }), "variables"),
+        (json!({ "op": "redact", "service": "web", "chunks": ["a"] }), "text"),
+        (json!({ "op": "fork", "name": "staging" }), "environment"),
+        (json!({ "op": "explain", "service": "web", "key": "DB" }), "explanation"),
+        (json!({ "op": "dependents", "service": "db" }), "dependents"),
+        (json!({ "op": "graph" }), "graph"),
+        (json!({ "op": "view" }), "view"),
+        (json!({ "op": "check" }), "errors"),
+        (json!({ "op": "resolve" }), "errors"),
+        (
+            json!({ "op": "apply", "changes": [{ "do": "remove_service", "service": "db" }] }),
+            "errors",
+        ),
+    ] {
+        request["environment"] = plan["environment"].clone();
+        let answer = ask(request);
+        assert!(answer.get(field).is_some(), "{answer}");
+    }
+}
+
+#[test]
+fn a_problem_needs_a_code_and_a_message() {
+    let answer =
+        |problem: Value| validate("answer", &json!({ "errors": [], "warnings": [problem] }));
+    answer(json!({ "code": "unset", "message": "A has no value" })).unwrap();
+    assert!(answer(json!({ "code": "unset" })).is_err());
+}
