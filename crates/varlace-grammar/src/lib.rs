@@ -1,8 +1,9 @@
 //! Turns a value's text into [`Segment`](ast::Segment)s, and text into a string that reads back as itself.
 //!
 //! Parsing has two stages: a scan finds where each expression ends, then one parser reads its
-//! body. A [`Syntax`] drives both. Parsing never fails: a fault is a segment too, so every fault
-//! of a value can be reported. It takes linear time and allocates nothing.
+//! body. A [`Syntax`] drives both, and the shortcut that a plain reference takes. Parsing never
+//! fails: a fault is a segment too, so every fault of a value can be reported. It takes linear time
+//! and allocates nothing.
 //!
 //! ```
 #![doc = include_str!("../examples/highlight.rs")]
