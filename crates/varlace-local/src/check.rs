@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 
+use crate::config::sample_name;
 use crate::files::state_file;
 use crate::{Diagnostic, Loaded, Project, Result};
 
@@ -24,7 +25,7 @@ impl Project {
     pub fn check(&self) -> Result<Report> {
         let mut report = Report::default();
         for (name, has_state) in self.environments()? {
-            let sample = name.replace('*', "0");
+            let sample = sample_name(&name);
             let found = if has_state && self.config.check_declared(&name).is_err() {
                 let message = format!(
                     "{} belongs to no declared environment; declare it, or run `varlace env remove {name} --prune`",

@@ -5,7 +5,7 @@ use varlace::dialect::WriteChecks;
 use varlace::seal::Key;
 use varlace::{Engine, Environment, Plan};
 
-use crate::config::Config;
+use crate::config::{Config, sample_name};
 use crate::files::{CONFIG, Files, state_file};
 use crate::state::State;
 use crate::{Error, Keyring, Loaded, Result};
@@ -99,7 +99,7 @@ impl Project {
 
     /// One name for each way in which the config and the state can meet.
     pub(crate) fn sample_environments(&self) -> Result<BTreeSet<String>> {
-        Ok(self.environments()?.keys().map(|name| name.replace('*', "0")).collect())
+        Ok(self.environments()?.keys().map(|name| sample_name(name)).collect())
     }
 
     /// Loads an environment. What is sealed with a key that is not at hand is present, and opaque.

@@ -35,6 +35,11 @@ pub(crate) fn is_environment_name(name: &str) -> bool {
         && name.bytes().all(is_allowed)
 }
 
+/// One name that `pattern` matches. A name without a `*` stays as it is.
+pub(crate) fn sample_name(pattern: &str) -> String {
+    pattern.replace('*', "0")
+}
+
 const NAME_RULE: &str = "an environment's name is at most 128 letters, digits, `-`, `_` and `.`, with a letter or digit first";
 
 impl Config {
@@ -57,7 +62,7 @@ impl Config {
             })?,
         };
         for (name, layer) in &environments {
-            if !is_environment_name(&name.get_ref().replace('*', "0")) {
+            if !is_environment_name(&sample_name(name.get_ref())) {
                 return Err(fault(name.span(), NAME_RULE.to_owned()));
             }
             if let Some(unknown) =

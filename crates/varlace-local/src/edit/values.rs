@@ -107,9 +107,10 @@ fn put_draws(state: &mut State, address: &Address, value: Option<&Stored>) {
 fn check_first_start(loaded: &Loaded<'_>, plan: &Plan, force: bool) -> Result<()> {
     let warnings =
         plan.warnings().iter().filter(|warning| warning.code() == "first_start_only" && !force);
+    let missing = loaded.missing_draws();
     let refusals = warnings.filter_map(|warning| {
         let (service, key) = warning.service().zip(warning.key())?;
-        let has_draws_to_make = loaded.missing_draws().iter().any(|it| it.service.as_deref() == Some(service) && !loaded.is_set(it));
+        let has_draws_to_make = missing.iter().any(|it| it.service.as_deref() == Some(service) && !loaded.is_set(it));
         let how = match loaded.environment().service(service).filter(|_| !has_draws_to_make)?.kind.to_string().as_str() {
             "postgres" => "ALTER ROLE or ALTER DATABASE",
             "mysql" => "ALTER USER or CREATE DATABASE",
