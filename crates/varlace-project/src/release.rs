@@ -1,4 +1,5 @@
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fmt;
 
 use varlace_ast::Error;
@@ -46,9 +47,15 @@ impl<'a> Release<'a> {
         self.variables.reached().map(|(name, _)| name)
     }
 
-    /// The secrets that it reached, also in other services: each secret variable's value, each draw
-    /// and secret answer, and each filter's output from a secret. They are in the clear.
+    /// The secrets that it reached, also in other services: each secret variable's value, each secret
+    /// answer, each draw of 8 bytes or more, and each filter's output from a secret. They are in the clear.
     pub fn expose_secrets(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let secrets = self.expose_named_secrets().map(|(_, secret)| secret);
+        secrets.collect::<BTreeSet<_>>().into_iter()
+    }
+
+    /// The same, each with the service and key of a variable that has it.
+    pub fn expose_named_secrets(&self) -> impl Iterator<Item = ((&str, &str), Cow<'_, str>)> {
         secrets::reached(self.scope, self.service, &self.variables).into_iter()
     }
 

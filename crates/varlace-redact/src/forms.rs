@@ -1,104 +1,96 @@
-//! The ways in which a program is likely to print a secret.
+//! The texts to look for, given a secret.
 
-use std::fmt::Write;
+use std::collections::BTreeSet;
 
 use base64::Engine;
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-/// A shorter form would match ordinary text too often.
-const SHORTEST_FORM: usize = 8;
+use crate::SHORTEST_ANYWHERE;
+use crate::parts::parts;
+use crate::unescape::unescaped;
 
-/// All that a redactor masks for `secret`: itself, and these forms where they have 8 bytes or more.
+/// The marks that start an escape, each with an escape of its own.
+const STARTERS: [(&str, &str); 3] = [("%", "%25"), ("&", "%26"), ("\\", "%5C")];
+
+/// What printers do that looks like ordinary text in a log: CSV's quotes, and those of Python's `shlex`.
+const QUOTINGS: [(&str, &str); 2] = [("\"", "\"\""), ("'", "'\"'\"'")];
+
+/// All that a redactor looks for, in a log as it stands and with its escapes undone.
 ///
-/// - Percent-encoded, as RFC 3986, `encodeURIComponent`, an HTML form, and Python's `quote` and
-///   `quote_plus` write it.
-/// - Escaped, as the default JSON encoders of JavaScript, Python, Go and PHP write it.
-/// - Base64, standard and URL-safe, wherever it stands in the encoded text.
-/// - Each of its lines, trimmed, but for PEM's `-----BEGIN` and `-----END` lines.
-/// - If it is a URL, its password, as it stands and decoded.
+/// That is the secret and each secret inside it: as they are, as they read once printed with
+/// escapes, and in base64. A text under 8 bytes counts only as a whole word.
 pub fn forms(secret: &str) -> Vec<Vec<u8>> {
-    let mut forms: Vec<Vec<u8>> = base64(secret.as_bytes());
-    // Letters and digits, as most draws are, have no other form.
-    if !secret.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-        forms.extend(
-            percent_encoded(secret)
-                .chain(JSON_ENCODERS.iter().map(|it| it.escape(secret)))
-                .map(Vec::from),
-        );
-        let is_armour =
-            |line: &str| line.starts_with("-----BEGIN ") || line.starts_with("-----END ");
-        let lines = secret.split(['\n', '\r']).map(str::trim);
-        forms.extend(
-            lines.filter(|line| !(is_armour(line) && line.ends_with("-----"))).map(Vec::from),
-        );
-        if let Some(password) = url_password(secret) {
-            forms.extend([password.into(), percent_decode_str(password).collect()]);
+    let mut forms = Vec::new();
+    add_forms(secret, &mut forms);
+    // Letters and digits, as most draws are, have nothing inside them.
+    if !is_alphanumeric(secret) {
+        add_forms(secret.trim(), &mut forms);
+        for part in parts(secret) {
+            add_forms(&part, &mut forms);
         }
     }
-    forms.retain(|form| form.len() >= SHORTEST_FORM);
-    forms.extend((!secret.is_empty()).then(|| secret.into()));
+    forms.retain(|form| !form.is_empty());
     forms.sort_unstable();
     forms.dedup();
     forms
 }
 
-fn percent_encoded(secret: &str) -> impl Iterator<Item = String> {
-    const COMMON: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
-    const RFC_3986: &AsciiSet = &COMMON.remove(b'~');
-    const COMPONENT: &AsciiSet =
-        &RFC_3986.remove(b'!').remove(b'*').remove(b'\'').remove(b'(').remove(b')');
-    const PATH: &AsciiSet = &RFC_3986.remove(b'/');
-    const FORM: &AsciiSet = &COMMON.remove(b'*');
-    let encode = |set: &'static AsciiSet| utf8_percent_encode(secret, set).to_string();
-    let with_plus = [FORM, RFC_3986].map(|set| encode(set).replace("%20", "+"));
-    [RFC_3986, COMPONENT, PATH].map(encode).into_iter().chain(with_plus)
+fn is_alphanumeric(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
-/// What an encoder escapes beyond what JSON demands.
-struct JsonEncoder {
-    as_unicode: fn(char) -> bool,
-    slash: bool,
-}
-
-/// JavaScript, Python, Go and PHP.
-const JSON_ENCODERS: [JsonEncoder; 4] = [
-    JsonEncoder { as_unicode: |_| false, slash: false },
-    JsonEncoder { as_unicode: |c| c > '~', slash: false },
-    JsonEncoder {
-        as_unicode: |c| matches!(c, '<' | '>' | '&' | '\u{2028}' | '\u{2029}'),
-        slash: false,
-    },
-    JsonEncoder { as_unicode: |c| !c.is_ascii(), slash: true },
-];
-
-impl JsonEncoder {
-    fn escape(&self, text: &str) -> String {
-        let mut escaped = String::with_capacity(text.len());
-        for c in text.chars() {
-            match c {
-                '"' | '\\' => escaped.extend(['\\', c]),
-                '/' if self.slash => escaped.push_str("\\/"),
-                '\n' => escaped.push_str("\\n"),
-                '\r' => escaped.push_str("\\r"),
-                '\t' => escaped.push_str("\\t"),
-                '\u{8}' => escaped.push_str("\\b"),
-                '\u{c}' => escaped.push_str("\\f"),
-                _ if c < ' ' || (self.as_unicode)(c) => {
-                    for unit in c.encode_utf16(&mut [0; 2]) {
-                        // Writing to a string cannot fail.
-                        let _ = write!(escaped, "\\u{unit:04x}");
-                    }
-                }
-                _ => escaped.push(c),
-            }
+fn add_forms(text: &str, forms: &mut Vec<Vec<u8>>) {
+    forms.push(text.into());
+    forms.extend(base64(text.as_bytes()).filter(|form| form.len() >= SHORTEST_ANYWHERE));
+    if is_alphanumeric(text) {
+        return;
+    }
+    for spelling in spellings(text) {
+        let form = unescaped(&spelling).trim_ascii().to_vec();
+        // What is left of a secret that is mostly backslashes would match any text.
+        if form.len() >= SHORTEST_ANYWHERE || form.len() * 2 > text.len() {
+            forms.push(form);
         }
-        escaped
     }
 }
 
+/// Ways to print `text` that differ even once their escapes are undone.
+fn spellings(text: &str) -> BTreeSet<Vec<u8>> {
+    // A secret may hold what looks like an escape. Its `%41` stays that only if the printer escapes `%`.
+    let mut texts = vec![text.to_owned()];
+    for (mark, escaped) in STARTERS.into_iter().filter(|(mark, _)| text.contains(mark)) {
+        let with_it_escaped: Vec<String> =
+            texts.iter().map(|text| text.replace(mark, escaped)).collect();
+        texts.extend(with_it_escaped);
+    }
+    // An HTML form escapes them all, and has its own way with a space.
+    let all_escaped = texts.last().cloned().unwrap_or_default();
+    texts.push(all_escaped.replace(' ', "+"));
+    texts.extend(QUOTINGS.map(|(mark, quoted)| text.replace(mark, quoted)));
+    let mut spellings = BTreeSet::new();
+    for text in texts {
+        if !text.is_ascii() {
+            spellings.insert(in_latin_1(&text));
+        }
+        spellings.insert(text.into_bytes());
+    }
+    spellings
+}
+
+/// To some printers `\xE9` is a character, and to others a byte.
+fn in_latin_1(text: &str) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for c in text.chars() {
+        match u8::try_from(c) {
+            Ok(byte) => bytes.push(byte),
+            Err(_) => bytes.extend(c.encode_utf8(&mut [0; 4]).as_bytes()),
+        }
+    }
+    bytes
+}
+
 /// For 0, 1 and 2 bytes before the secret, the characters that depend on the secret alone.
-fn base64(secret: &[u8]) -> Vec<Vec<u8>> {
+fn base64(secret: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     let mut forms = Vec::new();
     for engine in [BASE64_STANDARD, BASE64_URL_SAFE] {
         for (before, padding) in [&[][..], &[0], &[0, 0]].into_iter().enumerate() {
@@ -107,20 +99,9 @@ fn base64(secret: &[u8]) -> Vec<Vec<u8>> {
                 .get((before * 8).div_ceil(6)..(before + secret.len()) * 8 / 6)
                 .unwrap_or_default();
             // A short secret has too few such characters, but its whole encoding may be long enough.
-            forms.push(if before == 0 && own.len() < SHORTEST_FORM {
-                encoded
-            } else {
-                own.to_vec()
-            });
+            let is_too_short = before == 0 && own.len() < SHORTEST_ANYWHERE;
+            forms.push(if is_too_short { encoded } else { own.to_vec() });
         }
     }
-    forms
-}
-
-fn url_password(secret: &str) -> Option<&str> {
-    let (_, rest) = secret.split_once("://")?;
-    let authority = rest.split(['/', '?', '#']).next()?;
-    // A password that nobody encoded may hold those marks itself.
-    let (login, _) = authority.rsplit_once('@').or_else(|| rest.rsplit_once('@'))?;
-    Some(login.split_once(':')?.1)
+    forms.into_iter()
 }

@@ -28,11 +28,17 @@ pub(crate) struct Head {
 
 pub(crate) struct Pattern {
     pub(crate) text: Vec<u8>,
+    /// Whose form it is, by the position in the redactor's list.
+    pub(crate) secret: usize,
     /// For each prefix, its longest proper suffix that is a prefix too. Made when first needed.
     borders: OnceLock<Box<[usize]>>,
 }
 
 impl Pattern {
+    pub(crate) fn new(text: Vec<u8>, secret: usize) -> Self {
+        Self { text, secret, borders: OnceLock::new() }
+    }
+
     /// How much of the pattern is matched after `byte`, if `matched` bytes were before it.
     pub(crate) fn advance(&self, matched: usize, byte: u8) -> usize {
         if self.text.get(matched) == Some(&byte) {
@@ -64,8 +70,17 @@ fn step(text: &[u8], borders: &[usize], mut matched: usize, byte: u8) -> usize {
     matched + 1
 }
 
+/// Those of the sorted patterns that start with `prefix`.
+pub(crate) fn starting_with<'a>(
+    sorted: &'a [Pattern],
+    prefix: &'a [u8],
+) -> impl Iterator<Item = &'a Pattern> {
+    let first = sorted.partition_point(|pattern| pattern.text.as_slice() < prefix);
+    sorted.iter().skip(first).take_while(move |pattern| pattern.text.starts_with(prefix))
+}
+
 /// Splits sorted, distinct texts into runs that share a head.
-fn heads(texts: &[Vec<u8>]) -> Vec<Head> {
+fn heads(texts: &[Pattern]) -> Vec<Head> {
     let usual = (BYTES_OF_USUAL_HEADS / texts.len().max(1)).clamp(1, LONGEST_USUAL_HEAD);
     let (mut heads, mut runs) = (Vec::new(), vec![(0, texts, 0)]);
     while let Some((mut first, run, length)) = runs.pop() {
@@ -73,9 +88,9 @@ fn heads(texts: &[Vec<u8>]) -> Vec<Head> {
             heads.push(Head { length, patterns: first..first + run.len(), shorter: None });
             continue;
         }
-        for part in run.chunk_by(|a, b| a.get(length) == b.get(length)) {
+        for part in run.chunk_by(|a, b| a.text.get(length) == b.text.get(length)) {
             match part {
-                [whole] if whole.len() == length => {
+                [whole] if whole.text.len() == length => {
                     heads.push(Head { length, patterns: first..first + 1, shorter: None })
                 }
                 _ => runs.push((first, part, length + 1)),
@@ -86,21 +101,30 @@ fn heads(texts: &[Vec<u8>]) -> Vec<Head> {
     heads
 }
 
+/// What a state of the automaton has matched.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Begun {
+    pub(crate) length: usize,
+    /// One of the patterns that start so.
+    pub(crate) pattern: usize,
+}
+
 pub(crate) struct Patterns {
-    all: Vec<Pattern>,
+    pub(crate) all: Vec<Pattern>,
     heads: Vec<Head>,
     automaton: NFA,
     pub(crate) start: StateID,
-    /// For each state, how many bytes of a head it has matched.
-    depths: Vec<usize>,
+    /// For each state.
+    begun: Vec<Begun>,
 }
 
 impl Patterns {
-    /// `texts` are sorted, distinct and not empty.
-    pub(crate) fn new(texts: Vec<Vec<u8>>) -> Result<Self, TooLarge> {
-        let mut heads = heads(&texts);
+    /// `all` are sorted, distinct and not empty.
+    pub(crate) fn new(all: Vec<Pattern>) -> Result<Self, TooLarge> {
+        let mut heads = heads(&all);
         let text = |head: &Head| {
-            texts.get(head.patterns.start).and_then(|it| it.get(..head.length)).unwrap_or_default()
+            let first = all.get(head.patterns.start);
+            first.and_then(|pattern| pattern.text.get(..head.length)).unwrap_or_default()
         };
         let automaton = NFA::builder()
             .prefilter(false)
@@ -108,20 +132,20 @@ impl Patterns {
             .build(heads.iter().map(text))
             .map_err(|_| TooLarge)?;
         let start = automaton.start_state(Anchored::No).map_err(|_| TooLarge)?;
-        let mut depths = Vec::new();
+        let mut begun = Vec::new();
         for head in &mut heads {
             let mut state = start;
-            for (before, &byte) in text(head).iter().enumerate() {
+            for (length, &byte) in (1..).zip(text(head)) {
                 state = automaton.next_state(Anchored::No, state, byte);
-                depths.resize(depths.len().max(state.as_usize() + 1), 0);
-                depths.get_mut(state.as_usize()).into_iter().for_each(|depth| *depth = before + 1);
+                begun.resize(begun.len().max(state.as_usize() + 1), Begun::default());
+                if let Some(entry) = begun.get_mut(state.as_usize()) {
+                    *entry = Begun { length, pattern: head.patterns.start };
+                }
             }
             head.shorter =
                 (automaton.match_len(state) > 1).then(|| automaton.match_pattern(state, 1));
         }
-        let all =
-            texts.into_iter().map(|text| Pattern { text, borders: OnceLock::new() }).collect();
-        Ok(Self { all, heads, automaton, start, depths })
+        Ok(Self { all, heads, automaton, start, begun })
     }
 
     #[inline]
@@ -130,13 +154,8 @@ impl Patterns {
     }
 
     #[inline]
-    pub(crate) fn depth(&self, state: StateID) -> usize {
-        self.depths.get(state.as_usize()).copied().unwrap_or(0)
-    }
-
-    #[inline]
-    pub(crate) fn get(&self, index: usize) -> Option<&Pattern> {
-        self.all.get(index)
+    pub(crate) fn begun_at(&self, state: StateID) -> Begun {
+        self.begun.get(state.as_usize()).copied().unwrap_or_default()
     }
 
     /// The heads that end at `state`, the longest first.

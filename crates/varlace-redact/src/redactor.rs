@@ -2,9 +2,10 @@ use std::fmt;
 use std::io::Write;
 use std::sync::Arc;
 
-use crate::patterns::Patterns;
+use crate::patterns::{Pattern, Patterns};
 use crate::sieve::Sieve;
-use crate::{Stream, Writer, forms};
+use crate::words::Words;
+use crate::{SHORTEST_ANYWHERE, Stream, Writer, forms};
 
 /// What to mask. Build it once: clones share it, also between threads.
 #[derive(Clone)]
@@ -13,6 +14,9 @@ pub struct Redactor(pub(crate) Arc<Shared>);
 pub(crate) struct Shared {
     pub(crate) patterns: Patterns,
     pub(crate) sieves: Vec<Sieve>,
+    pub(crate) words: Words,
+    /// Whether any pattern has a space, at which a printer could break its line.
+    pub(crate) has_spaces: bool,
 }
 
 /// The secrets need more automaton states than 31 bits can number.
@@ -24,16 +28,26 @@ pub struct TooLarge;
 impl Redactor {
     /// Masks these secrets, and their [`forms`]. An empty one masks nothing.
     pub fn new(secrets: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, TooLarge> {
-        // The leading bytes settle most comparisons without a visit to the heap.
-        let keyed = |text: Vec<u8>| {
-            (u64::from_be_bytes(std::array::from_fn(|at| text.get(at).copied().unwrap_or(0))), text)
-        };
-        let mut texts: Vec<(u64, Vec<u8>)> =
-            secrets.into_iter().flat_map(|secret| forms(secret.as_ref())).map(keyed).collect();
+        let mut texts: Vec<(u64, Vec<u8>, usize)> = Vec::new();
+        for (number, secret) in secrets.into_iter().enumerate() {
+            for text in forms(secret.as_ref()) {
+                // The leading bytes settle most comparisons without a visit to the heap.
+                let leading = std::array::from_fn(|at| text.get(at).copied().unwrap_or(0));
+                texts.push((u64::from_be_bytes(leading), text, number));
+            }
+        }
         texts.sort_unstable();
-        texts.dedup();
-        let texts: Vec<Vec<u8>> = texts.into_iter().map(|(_, text)| text).collect();
-        Ok(Self(Arc::new(Shared { sieves: Sieve::all(&texts), patterns: Patterns::new(texts)? })))
+        texts.dedup_by(|later, earlier| later.1 == earlier.1);
+        let has_spaces = texts.iter().any(|(_, text, _)| text.contains(&b' '));
+        let patterns = texts.into_iter().map(|(_, text, number)| Pattern::new(text, number));
+        let (short, long): (Vec<_>, Vec<_>) =
+            patterns.partition(|pattern| pattern.text.len() < SHORTEST_ANYWHERE);
+        Ok(Self(Arc::new(Shared {
+            sieves: Sieve::all(&long),
+            patterns: Patterns::new(long)?,
+            words: Words::new(short)?,
+            has_spaces,
+        })))
     }
 
     /// Masks a whole text.

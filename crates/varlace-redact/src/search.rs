@@ -1,55 +1,57 @@
-//! Finds where the secrets are in a stream, chunk by chunk.
-
-use std::collections::VecDeque;
-use std::ops::Range;
+//! Finds the secrets that count anywhere, chunk by chunk.
 
 use aho_corasick::automaton::StateID;
 
-use crate::Redactor;
-use crate::patterns::Patterns;
+use crate::found::Found;
+use crate::patterns::{Pattern, Patterns};
+use crate::redactor::Shared;
 
 /// How many bytes the automaton reads before the sieves are asked again.
 const BLOCK: usize = 16;
 
 /// A pattern that is matched as far as its head, or further.
+#[derive(Clone)]
 struct Followed {
     pattern: usize,
     head: usize,
     matched: usize,
 }
 
+#[derive(Clone)]
 pub(crate) struct Search {
-    redactor: Redactor,
     state: StateID,
     followed: Vec<Followed>,
-    /// How many bytes it has been given.
-    pub(crate) position: u64,
-    /// The secret stretches that were found, in order, with a gap between any two.
-    pub(crate) found: VecDeque<Range<u64>>,
 }
 
 impl Search {
-    pub(crate) fn new(redactor: Redactor) -> Self {
-        let state = redactor.0.patterns.start;
-        Self { redactor, state, followed: Vec::new(), position: 0, found: VecDeque::new() }
+    pub(crate) fn new(patterns: &Patterns) -> Self {
+        Self { state: patterns.start, followed: Vec::new() }
     }
 
-    /// How many of the last bytes could still begin a secret.
-    pub(crate) fn undecided(&self) -> usize {
-        self.followed
-            .iter()
-            .map(|it| it.matched)
-            .fold(self.redactor.0.patterns.depth(self.state), usize::max)
+    /// How many of the last bytes could still begin a pattern.
+    #[inline]
+    pub(crate) fn undecided(&self, patterns: &Patterns) -> usize {
+        let lengths = self.followed.iter().map(|followed| followed.matched);
+        lengths.fold(patterns.begun_at(self.state).length, usize::max)
     }
 
-    pub(crate) fn read(&mut self, chunk: &[u8]) {
-        let (patterns, sieves) = (&self.redactor.0.patterns, &self.redactor.0.sieves);
+    /// That count, and a pattern that those bytes begin.
+    pub(crate) fn longest_begun<'a>(&self, patterns: &'a Patterns) -> Option<(usize, &'a Pattern)> {
+        let in_head = patterns.begun_at(self.state);
+        let followed = self.followed.iter().map(|followed| (followed.matched, followed.pattern));
+        let (length, pattern) = followed.fold((in_head.length, in_head.pattern), Ord::max);
+        Some((length, patterns.all.get(pattern)?))
+    }
+
+    /// Reads `chunk`, which stands at `position` of the stream.
+    pub(crate) fn read(&mut self, shared: &Shared, chunk: &[u8], position: u64, found: &mut Found) {
+        let (patterns, sieves) = (&shared.patterns, &shared.sieves);
         // For each sieve, the next positions at which a pattern may start.
         let mut starts = [0..0, 0..0];
         let mut at = 0;
         while at < chunk.len() {
             // A match that began in an earlier chunk is beyond the sieves.
-            if let Some(from) = at.checked_sub(self.undecided()) {
+            if let Some(from) = at.checked_sub(self.undecided(patterns)) {
                 let next = sieves.iter().zip(&mut starts).map(|(sieve, starts)| {
                     if starts.end <= from {
                         let start = sieve.next_start(chunk, from);
@@ -65,51 +67,43 @@ impl Search {
             }
             for &byte in chunk.get(at..).unwrap_or_default().iter().take(BLOCK) {
                 at += 1;
-                self.state = patterns.next(self.state, byte);
-                let longest = longest_match(patterns, self.state, &mut self.followed, byte);
-                if longest > 0 {
-                    let end = self.position + at as u64;
-                    mark(&mut self.found, end - longest as u64..end);
+                if let Some(pattern) = self.step(patterns, byte) {
+                    let end = position + at as u64;
+                    found.add(end - pattern.text.len() as u64..end, pattern.secret);
                 }
             }
         }
-        self.position += chunk.len() as u64;
     }
-}
 
-/// Takes one step with each followed pattern. Gives the length of the longest that ends at `byte`.
-#[inline]
-fn longest_match(
-    patterns: &Patterns,
-    state: StateID,
-    followed: &mut Vec<Followed>,
-    byte: u8,
-) -> usize {
-    let mut longest = 0;
-    followed.retain_mut(|it| {
-        let Some(pattern) = patterns.get(it.pattern) else { return false };
-        it.matched = pattern.advance(it.matched, byte);
-        if it.matched == pattern.text.len() {
-            longest = longest.max(it.matched);
-        }
-        it.matched > it.head
-    });
-    for head in patterns.heads_at(state) {
-        for pattern in head.patterns.clone() {
-            if patterns.get(pattern).is_some_and(|it| it.text.len() == head.length) {
-                longest = longest.max(head.length);
-            } else if !followed.iter().any(|it| it.pattern == pattern) {
-                followed.push(Followed { pattern, head: head.length, matched: head.length });
+    /// Takes one step with the automaton and each followed pattern. Gives the longest that ends at `byte`.
+    #[inline]
+    fn step<'a>(&mut self, patterns: &'a Patterns, byte: u8) -> Option<&'a Pattern> {
+        self.state = patterns.next(self.state, byte);
+        let mut longest: Option<&Pattern> = None;
+        let mut ends_here = |pattern: &'a Pattern| {
+            if longest.is_none_or(|longest| longest.text.len() < pattern.text.len()) {
+                longest = Some(pattern);
+            }
+        };
+        self.followed.retain_mut(|followed| {
+            let Some(pattern) = patterns.all.get(followed.pattern) else { return false };
+            followed.matched = pattern.advance(followed.matched, byte);
+            if followed.matched == pattern.text.len() {
+                ends_here(pattern);
+            }
+            followed.matched > followed.head
+        });
+        for head in patterns.heads_at(self.state) {
+            for index in head.patterns.clone() {
+                let Some(pattern) = patterns.all.get(index) else { continue };
+                if pattern.text.len() == head.length {
+                    ends_here(pattern);
+                } else if !self.followed.iter().any(|followed| followed.pattern == index) {
+                    let length = head.length;
+                    self.followed.push(Followed { pattern: index, head: length, matched: length });
+                }
             }
         }
+        longest
     }
-    longest
-}
-
-#[inline]
-fn mark(found: &mut VecDeque<Range<u64>>, mut stretch: Range<u64>) {
-    while let Some(last) = found.pop_back_if(|last| last.end >= stretch.start) {
-        stretch.start = stretch.start.min(last.start);
-    }
-    found.push_back(stretch);
 }

@@ -3,6 +3,8 @@
 //! A sieve knows the windows of up to 8 bytes at each pattern's first few offsets. So it needs to
 //! look at only one window of the log every few bytes.
 
+use crate::patterns::Pattern;
+
 /// Patterns below this length get a sieve of their own, so that they don't slow the search for the rest.
 const SHORTEST_LONG: usize = 15;
 const LONGEST_STRIDE: usize = 16;
@@ -18,16 +20,16 @@ pub(crate) struct Sieve {
 
 impl Sieve {
     /// One sieve for the short patterns, and one for the long, where there are any.
-    pub(crate) fn all(patterns: &[Vec<u8>]) -> Vec<Self> {
-        let (short, long) =
-            patterns.iter().map(Vec::as_slice).partition(|it| it.len() < SHORTEST_LONG);
+    pub(crate) fn all(patterns: &[Pattern]) -> Vec<Self> {
+        let texts = patterns.iter().map(|pattern| pattern.text.as_slice());
+        let (short, long) = texts.partition(|text| text.len() < SHORTEST_LONG);
         [short, long].into_iter().filter_map(Self::new).collect()
     }
 
     fn new(patterns: Vec<&[u8]>) -> Option<Self> {
         let shortest = patterns.iter().map(|pattern| pattern.len()).min()?;
-        // Half of a short pattern goes to the stride, as long as the window stays selective.
-        let width = (shortest / 2).clamp(3, 8).min(shortest);
+        // Half of a short pattern goes to the stride.
+        let width = shortest.div_ceil(2).min(8);
         let stride =
             (shortest - width + 1).min(LONGEST_STRIDE).min(4 * MOST_WORDS / patterns.len()).max(1);
         let words = (patterns.len() * stride / 2).next_power_of_two().clamp(1 << 9, MOST_WORDS);

@@ -20,14 +20,14 @@ impl<'a> Resolved<'a> {
         self.text
     }
 
-    /// The value with `***` in place of each secret stretch.
+    /// The value with `***` in place of each secret stretch. An empty secret shows as empty.
     pub fn masked(&self) -> Cow<'a, str> {
         if self.masks.is_empty() {
             return Cow::Borrowed(self.text);
         }
         let mut masked = String::new();
         let mut shown_from = 0;
-        for mask in self.masks {
+        for mask in self.masks.iter().filter(|mask| mask.start < mask.end) {
             masked.extend([Span::new(shown_from, mask.start).of(self.text), MASK]);
             shown_from = mask.end;
         }

@@ -22,9 +22,9 @@ pub struct Difference {
     pub tier: Tier,
     /// Its key.
     pub key: String,
-    /// Its stored text before, if it had one. It is `***` if either side is secret.
+    /// Its stored text before, if it had one. Unless empty, it is `***` if either side is secret.
     pub before: Option<String>,
-    /// Its stored text after, if it has one. It is `***` if either side is secret.
+    /// Its stored text after, if it has one. Unless empty, it is `***` if either side is secret.
     pub after: Option<String>,
 }
 
@@ -48,12 +48,8 @@ pub(super) fn between(before: Scope<'_>, after: Scope<'_>) -> Vec<Difference> {
             let secret =
                 old.into_iter().chain(new).any(|variable| after.dialect.is_secret(variable));
             let masked = |variable: Option<&Variable>| {
-                Some(
-                    variable?
-                        .value()
-                        .map(|stored| if secret { MASK } else { stored.text() })?
-                        .to_owned(),
-                )
+                let text = variable?.value()?.text();
+                Some(if secret && !text.is_empty() { MASK } else { text }.to_owned())
             };
             differences.push(Difference {
                 action: Action::between(old.is_some(), new.is_some()),

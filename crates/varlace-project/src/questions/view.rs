@@ -65,7 +65,7 @@ impl VariableView {
             for part in &parts {
                 let is_call =
                     matches!(part, Part::Produced(it) if !matches!(it.origin, Origin::Port(_)));
-                match is_call || !hides_text {
+                match is_call || !hides_text || part.written().is_empty() {
                     true => shown.push(part.written()),
                     false if shown.last() == Some(&MASK) => {}
                     false => shown.push(MASK),

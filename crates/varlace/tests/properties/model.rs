@@ -84,8 +84,9 @@ impl World {
         let mut variables = Vec::new();
         for key in self.seen(service).unwrap().into_keys() {
             let runs = walk.variable((service, key))?;
+            let shown = runs.iter().filter(|(text, _)| !text.is_empty());
             let mut masked: String =
-                runs.iter().map(|(text, secret)| if *secret { "\0" } else { text }).collect();
+                shown.map(|(text, secret)| if *secret { "\0" } else { text }).collect();
             while masked.contains("\0\0") {
                 masked = masked.replace("\0\0", "\0");
             }
