@@ -31,6 +31,8 @@ const TIMES: &[(&str, &str)] = &[
     ("mask_1000", "the same, 1,000 secrets"),
     ("mask_100_short", "the same, 100 secrets and one of 4 bytes"),
     ("mask_1000_short", "the same, 1,000 secrets and one of 4 bytes"),
+    ("mask_marks", "the same, 100 passwords full of punctuation"),
+    ("mask_escaped", "the same, with each line of the log quoted in JSON"),
     ("mask_floor", "mask 1 MiB of log, 100 secrets / copy it"),
     ("near_misses", "mask 6.25 MiB of secrets that lack their last byte / a tenth of it"),
     ("repeats", "mask 6.25 MiB of `a`, with secrets of 8 and 65,536 `a` / a tenth of it"),

@@ -9,6 +9,7 @@ mod features;
 mod fuzz;
 mod layers;
 mod scripts;
+mod secrecy;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -58,6 +59,8 @@ enum Task {
     Dist,
     /// Load, check and resolve each Railway project in a folder of JSON files
     Corpus { folder: PathBuf },
+    /// Hold the guess of what is secret against a file of labels, keys and values
+    Secrecy { table: PathBuf },
 }
 
 fn main() -> Result<()> {
@@ -74,6 +77,7 @@ fn main() -> Result<()> {
         Task::Lint => lint(),
         Task::Dist => dist::run(),
         Task::Corpus { folder } => corpus::run(&folder),
+        Task::Secrecy { table } => secrecy::run(&table),
     }
 }
 

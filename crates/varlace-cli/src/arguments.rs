@@ -66,7 +66,7 @@ pub(crate) enum Command {
         #[arg(long, value_name = "REV", default_value = "HEAD")]
         since: String,
     },
-    /// Give a variable a value, over the config's. It is secret unless short or made of references
+    /// Give a variable a value, over the config's. It is secret unless it is plainly harmless
     #[command(override_usage = "varlace set [OPTIONS] <SERVICE|--shared> <KEY> [VALUE]")]
     Set {
         #[command(flatten)]
@@ -77,7 +77,7 @@ pub(crate) enum Command {
         /// Show the value in reports and logs
         #[arg(long, conflicts_with = "secret")]
         plain: bool,
-        /// Hide the value, however short
+        /// Hide the value, however harmless it looks
         #[arg(long)]
         secret: bool,
     },
@@ -102,15 +102,19 @@ pub(crate) enum Command {
         #[arg(long)]
         reveal: bool,
     },
-    /// Run a command with a service's environment, and mask its output
-    Run {
+    /// Print one variable's true value
+    Get {
         service: String,
-        /// Leave its output as it is
+        key: String,
+        /// Print it even on a terminal
         #[arg(long)]
-        no_mask: bool,
-        #[arg(last = true, required = true)]
-        command: Vec<OsString>,
+        reveal: bool,
     },
+    /// Run a command with a service's environment, and mask its output
+    Run(Run),
+    /// Mask one output for `run`, which starts this itself
+    #[command(hide = true)]
+    Relay,
     /// Mask a service's secrets, from standard input to standard output
     Redact { service: String },
     /// Show where a variable's value comes from
@@ -138,15 +142,7 @@ pub(crate) enum Command {
         shared: bool,
     },
     /// Add a template's services to the config
-    Install {
-        template: PathBuf,
-        /// Answer an input. On a terminal, the others are asked for
-        #[arg(long, value_name = "KEY=VALUE")]
-        input: Vec<String>,
-        /// Give one of its services another name
-        #[arg(long, value_name = "OLD=NEW")]
-        name: Vec<String>,
-    },
+    Install(Install),
     /// List or remove environments
     #[command(subcommand)]
     Env(EnvCommand),
@@ -182,9 +178,42 @@ pub(crate) struct Import {
     /// A key whose value is no secret
     #[arg(long, value_name = "KEY")]
     pub(crate) plain: Vec<String>,
+    /// A key whose value is secret, however harmless it looks
+    #[arg(long, value_name = "KEY")]
+    pub(crate) secret: Vec<String>,
     /// Change even what a database reads only at its first start
     #[arg(long)]
     pub(crate) force: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Install {
+    pub(crate) template: PathBuf,
+    /// Answer an input. On a terminal, the others are asked for
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub(crate) input: Vec<String>,
+    /// Give one of its services another name
+    #[arg(long, value_name = "OLD=NEW")]
+    pub(crate) name: Vec<String>,
+    /// An input whose answer is no secret, and goes into the config
+    #[arg(long, value_name = "KEY")]
+    pub(crate) plain: Vec<String>,
+    /// An input whose answer is secret, however harmless it looks
+    #[arg(long, value_name = "KEY")]
+    pub(crate) secret: Vec<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Run {
+    pub(crate) service: String,
+    /// Standard output is a log: mask it, and do not fail for that [env: VARLACE_MASK=1]
+    #[arg(long, conflicts_with = "no_mask")]
+    pub(crate) mask: bool,
+    /// Standard output is data: mask nothing
+    #[arg(long)]
+    pub(crate) no_mask: bool,
+    #[arg(last = true, required = true)]
+    pub(crate) command: Vec<OsString>,
 }
 
 /// The variable that a command changes.

@@ -7,6 +7,7 @@ mod failure;
 #[cfg(feature = "playground")]
 mod playground;
 mod print;
+mod relay;
 mod rpc;
 
 use std::process::ExitCode;

@@ -32,5 +32,6 @@ pub use keyring::Keyring;
 pub use listing::{Listed, WrittenIn};
 pub use load::Loaded;
 pub use project::{DEFAULT_ENVIRONMENT, Project, init};
+pub use secrecy::Said;
 pub use source::Source;
 pub use state::Address;

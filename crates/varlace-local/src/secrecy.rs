@@ -1,27 +1,83 @@
-//! Whether a value is secret when nobody says.
+//! Whether a written value is secret: as the user says, or else by a guess.
 
-use varlace::ast::{Expression, Segment, Term};
-use varlace::grammar::{Syntax, filters};
+use std::borrow::Cow;
 
-const COMMON_VALUES: [&str; 4] = ["production", "development", "localhost", "127.0.0.1"];
-const SECRET_WORDS: [&str; 9] =
-    ["PASS", "PW", "SECRET", "TOKEN", "KEY", "PIN", "AUTH", "CRED", "SALT"];
+use varlace::ast::{Argument, Call, Segment, Term};
+use varlace::grammar::{Syntax, arguments, filters, unquote};
+use varlace::redact::{is_harmless, names_a_secret};
 
-/// A value is secret, unless masking it would ruin a log and hide nothing.
-pub(crate) fn by_default(syntax: &Syntax, key: &str, text: &str, literal: bool) -> bool {
-    let is_reference = |segment: Segment<'_>| match segment {
-        // A filter's argument is typed text, and may be a fallback password.
-        Segment::Expression(it @ Expression { term: Term::Reference(_), .. }) => {
-            filters(&it).all(|filter| filter.arguments.text.is_empty())
-        }
-        _ => false,
-    };
-    if !literal && !text.is_empty() && syntax.parse(text).all(is_reference) {
-        return false;
+use crate::{Error, Result};
+
+/// The keys that the user called plain or secret.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Said<'a> {
+    /// The keys whose values are no secrets.
+    pub plain: &'a [String],
+    /// The keys whose values are secrets, however harmless they look.
+    pub secret: &'a [String],
+}
+
+impl Said<'_> {
+    pub(crate) fn is_secret(&self, key: &String) -> Option<bool> {
+        let is_secret = self.secret.contains(key);
+        (is_secret || self.plain.contains(key)).then_some(is_secret)
     }
-    let key = key.to_uppercase();
-    text.len() >= 8 && !COMMON_VALUES.contains(&text)
-        || SECRET_WORDS.iter().any(|word| key.contains(word))
+
+    /// Refuses a key on both sides, and one that `source` lacks: a misspelt secret would be plain.
+    pub(crate) fn check(&self, source: &str, has: impl Fn(&String) -> bool) -> Result<()> {
+        if let Some(key) = self.plain.iter().find(|key| self.secret.contains(key)) {
+            let message = format!("{key} cannot be both plain and secret; nothing was changed");
+            return Err(Error::new("usage", message));
+        }
+        for (keys, side) in [(self.plain, "plain"), (self.secret, "secret")] {
+            if let Some(key) = keys.iter().find(|key| !has(key)) {
+                let message = format!("{source} has no {key} to make {side}; nothing was changed");
+                return Err(Error::new("unknown_key", message));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether the text that was typed for `key` may be a secret. What a reference or a draw brings
+/// along is secret or not by itself.
+pub(crate) fn guess(syntax: &Syntax, key: &str, text: &str, literal: bool) -> bool {
+    if literal {
+        return !is_harmless(key, text);
+    }
+    // A string or an argument counts where it stands: it may be the password of a URL.
+    let mut typed = String::new();
+    for segment in syntax.parse(text) {
+        let expression = match segment {
+            Segment::Expression(expression) => expression,
+            Segment::Text(text) => {
+                typed.push_str(text.text);
+                continue;
+            }
+            // It may be a password that holds `${{` by chance, which no error is to quote.
+            Segment::Malformed(_) => return true,
+        };
+        let mut calls: Vec<Call<'_>> = filters(&expression).collect();
+        match expression.term {
+            Term::Reference(_) | Term::Input(_) => {}
+            Term::String(string) => typed.push_str(&unquote(string.text)),
+            Term::Call(call) if call.name.text == "host" => {}
+            Term::Call(_) if names_a_secret(key) => return true,
+            Term::Call(call) => calls.push(call),
+        }
+        for call in calls {
+            let Some(arguments) = arguments(&call) else { return true };
+            typed.push_str(&arguments.iter().map(text_of).collect::<Vec<_>>().join(","));
+        }
+    }
+    !is_harmless(key, &typed)
+}
+
+fn text_of<'a>(argument: &Argument<'a>) -> Cow<'a, str> {
+    match argument {
+        Argument::Word(word) => word.text.into(),
+        Argument::String(string) => unquote(string.text),
+    }
 }
 
 #[cfg(test)]
@@ -29,21 +85,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_references_and_short_harmless_values_are_plain() {
-        let is_secret = |key: &str, text: &str| by_default(&Syntax::standard(), key, text, false);
-        assert!(
-            !is_secret("DB_PASS", "${{ db.A }}${{ db.B | json }}")
-                && !is_secret("N", "1234567")
-                && !is_secret("ENV", "production")
-        );
-        assert!(
-            is_secret("N", "12345678")
-                && is_secret("db_pw", "1")
-                && is_secret("AUTH_HOST", "localhost")
-        );
-        assert!(
-            is_secret("URL", "pg://${{ db.A }}") && is_secret("URL", "${{ A | default('x') }}")
-        );
-        assert!(by_default(&Syntax::standard(), "A", "${{ db.A }}", true));
+    fn only_typed_text_is_judged() {
+        for (key, text, is_secret) in [
+            ("DB_PASS", "${{ db.A }}${{ db.B | json }}", false),
+            ("DBH", "${{ host(db) }}", false),
+            ("PEER", "http://${{ host(api) }}:${{ api.PORT }}/v1", false),
+            ("DSN", "pg://app:${{ db.PASS | urlencode }}@${{ host(db) }}:5432/shop", false),
+            ("DSN", "pg://app:tulip@${{ host(db) }}:5432/shop", true),
+            ("DSN", "pg://app:${{ 'tulip' | urlencode }}@db/shop", true),
+            ("DSN", "pg://app:${{ A | default(tulip) }}@db/shop", true),
+            ("LOG_LEVEL", "${{ LEVEL | default('info') }}", false),
+            ("DB_PASS", "${{ A | default('tulip') }}", true),
+            ("DB_PASS", "tulip${{ A }}", true),
+            ("PIN", "${{ randomInt(1000, 9999) }}", true),
+            ("A", "x${{ poppy!", true),
+        ] {
+            assert_eq!(guess(&Syntax::standard(), key, text, false), is_secret, "{key}={text}");
+        }
+        assert!(guess(&Syntax::standard(), "A", "${{ db.A }}", true));
     }
 }

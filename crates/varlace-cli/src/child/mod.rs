@@ -1,104 +1,96 @@
-//! Runs a program with its output masked. Its input, its signals and its exit status pass through.
+//! Runs a command with its output masked, and otherwise as if the user had run it.
+//!
+//! The command keeps our standard input, session and process group, so the terminal and its job
+//! control stay the user's. Only its output is led elsewhere: through a [relay](crate::relay).
 
-mod terminal;
+mod launch;
+mod outputs;
+mod signals;
 
 use std::fs::File;
-use std::io::{self, Read, Write};
-use std::os::fd::AsFd;
-use std::os::unix::process::ExitStatusExt;
-use std::process::{Child, Command, ExitCode, ExitStatus, Stdio};
-use std::sync::mpsc::{self, TryRecvError};
-use std::thread;
+use std::io;
+use std::process::ExitCode;
 
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
-use signal_hook::consts::{
-    SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGWINCH,
-};
-use signal_hook::iterator::SignalsInfo;
-use signal_hook::iterator::exfiltrator::WithOrigin;
-use signal_hook::low_level::{emulate_default_handler, raise, siginfo::Cause};
-use varlace::redact::Redactor;
+use rustix::process::{Pid, WaitOptions, WaitStatus, waitpid};
+use signal_hook::consts::SIGPIPE;
 
-use self::terminal::Terminal;
+pub(crate) use self::launch::Launch;
+use self::outputs::Outputs;
+use self::signals::{Signals, die_of};
+use crate::print;
+use crate::relay::{Relay, Report, Secret};
 
-/// Masks `input` to `output`, each piece as soon as it comes.
-pub(crate) fn mask(redactor: &Redactor, mut input: impl Read, output: impl AsFd) -> io::Result<()> {
-    // Standard output's own buffer would hold a prompt back until a newline.
-    let mut output = redactor.writer(File::from(output.as_fd().try_clone_to_owned()?));
-    let mut buffer = vec![0; 64 << 10];
+/// What the user said of the command's standard output.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Masking {
+    /// Nothing is masked.
+    Off,
+    /// It is a log.
+    Quiet,
+    /// It is a log if it goes where logs go, and may be data otherwise.
+    Unsaid,
+}
+
+pub(crate) fn run(launch: &Launch, secrets: &[Secret], masking: Masking) -> io::Result<ExitCode> {
+    if masking == Masking::Off || secrets.is_empty() {
+        return Ok(launch.exec());
+    }
+    let Outputs { stdout, stderr, mut relays } = Outputs::open(secrets, masking)?;
+    if relays.is_empty() {
+        return Ok(launch.exec());
+    }
+    let mut signals = Signals::new()?;
+    let child = match launch.spawn(stdout, stderr) {
+        Ok(child) => Pid::from_child(&child),
+        Err(error) => return Ok(launch.failure(&error)),
+    };
+    // Not before now, or the command would not inherit what `nohup` or a shell's `&` ignores.
+    signals.pass_on_to(child)?;
+    let_go_of_pipes()?;
+    for relay in &mut relays {
+        relay.start(child)?;
+    }
+
+    let status = wait(child, &mut relays)?;
+    signals.stop_passing_on();
+    let reports = relays.into_iter().map(Relay::finish).collect::<io::Result<Vec<Report>>>()?;
+    Ok(exit_like(status, &reports))
+}
+
+/// Whoever is at the other end of a pipe should notice when the command closes it.
+fn let_go_of_pipes() -> io::Result<()> {
+    let nowhere = File::options().read(true).write(true).open("/dev/null")?;
+    rustix::stdio::dup2_stdin(&nowhere)?;
+    Ok(rustix::stdio::dup2_stdout(&nowhere)?)
+}
+
+/// Waits for the command's end, and is suspended whenever it is.
+fn wait(child: Pid, relays: &mut [Relay]) -> io::Result<WaitStatus> {
     loop {
-        match input.read(&mut buffer) {
-            Ok(length @ 1..) => output.write_all(buffer.get(..length).unwrap_or_default())?,
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            // That is how a pseudo-terminal ends.
-            Err(error) if error.raw_os_error() != Some(rustix::io::Errno::IO.raw_os_error()) => {
-                return Err(error);
+        let waited = rustix::io::retry_on_intr(|| waitpid(Some(child), WaitOptions::UNTRACED))?;
+        let Some((_, status)) = waited else { continue };
+        let Some(signal) = status.stopping_signal() else { return Ok(status) };
+        if signals::is_suspension(signal) {
+            // An editor puts the screen back as it stops, and that must come before the shell's prompt.
+            for relay in relays.iter_mut() {
+                relay.catch_up()?;
             }
-            _ => return output.finish().map(drop),
+            signals::suspend_with(child)?;
         }
     }
 }
 
-pub(crate) fn run(mut command: Command, redactor: &Redactor) -> io::Result<ExitCode> {
-    let passed_on = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGWINCH];
-    let mut signals = SignalsInfo::<WithOrigin>::new(passed_on.into_iter().chain([SIGCHLD]))?;
-    let (mut child, terminal) = match Terminal::is_wanted() {
-        true => Terminal::spawn(command).map(|(child, terminal)| (child, Some(terminal)))?,
-        false => (command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?, None),
-    };
-
-    // Each pump holds a sender until its stream ends.
-    let (pumping, pumps) = mpsc::channel::<()>();
-    let pump = |input: Box<dyn Read + Send>, output: Box<dyn AsFd + Send>| {
-        let (redactor, pumping) = (redactor.clone(), pumping.clone());
-        thread::spawn(move || {
-            // If our own output is closed, dropping `input` tells the child so.
-            let _ = mask(&redactor, input, output);
-            drop(pumping);
-            let _ = raise(SIGCHLD);
-        });
-    };
-    child.stdout.take().into_iter().for_each(|it| pump(Box::new(it), Box::new(io::stdout())));
-    child.stderr.take().into_iter().for_each(|it| pump(Box::new(it), Box::new(io::stderr())));
-    terminal
-        .iter()
-        .try_for_each(|it| it.output().map(|it| pump(Box::new(it), Box::new(io::stdout()))))?;
-    drop(pumping);
-
-    for origin in signals.forever() {
-        match (origin.signal, child.try_wait()?, &terminal) {
-            (SIGCHLD, Some(_), _) if pumps.try_recv() == Err(TryRecvError::Disconnected) => break,
-            (SIGCHLD, ..) => {}
-            (SIGWINCH, _, Some(terminal)) => terminal.resize(),
-            (SIGWINCH, Some(_), _) => {}
-            // The child is gone, and only what it left running keeps its output open.
-            (_, Some(_), _) => break,
-            // Our terminal has sent it to the child as well.
-            (SIGINT | SIGQUIT, None, None) if origin.cause == Cause::Kernel => {}
-            (signal, None, _) => {
-                pass_on(signal, &child, origin.cause == Cause::Kernel && terminal.is_some())
-            }
+/// Ends as the command did, but not in success if its output is not what it wrote.
+fn exit_like(status: WaitStatus, reports: &[Report]) -> ExitCode {
+    let errors: Vec<_> = reports.iter().flat_map(Report::errors).collect();
+    print::errors(&errors);
+    match (status.terminating_signal(), status.exit_status()) {
+        // It was a failed write that closed the command's pipe.
+        (Some(SIGPIPE), _) | (None, Some(0)) if !errors.is_empty() => ExitCode::FAILURE,
+        (Some(signal), _) => die_of(signal),
+        (None, Some(0)) if reports.iter().any(Report::lost_its_reader) => die_of(SIGPIPE),
+        (None, code) => {
+            code.and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from)
         }
     }
-    drop(terminal);
-    child.wait().and_then(exit_like)
-}
-
-fn pass_on(signal: i32, child: &Child, to_its_group: bool) {
-    let Some(signal) = Signal::from_named_raw(signal) else { return };
-    // It may have ended this moment.
-    let _ = if to_its_group {
-        kill_process_group(Pid::from_child(child), signal)
-    } else {
-        kill_process(Pid::from_child(child), signal)
-    };
-}
-
-fn exit_like(status: ExitStatus) -> io::Result<ExitCode> {
-    // A shell stops its script only if the program itself dies of the interrupt. Other signals could dump our memory.
-    if let Some(signal @ (SIGINT | SIGTERM | SIGHUP)) = status.signal() {
-        emulate_default_handler(signal)?;
-    }
-    let code = status.code().or(status.signal().map(|signal| 128 + signal));
-    Ok(code.and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
 }

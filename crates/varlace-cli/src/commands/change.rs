@@ -5,10 +5,11 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use varlace::Plan;
-use varlace_local::{Address, ApplyOptions, ImportOptions, Source, Value, read_template};
+use varlace::redact::names_a_secret;
+use varlace_local::{Address, ApplyOptions, ImportOptions, Said, Source, Value, read_template};
 
 use super::input;
-use crate::arguments::{Global, Import, Variable};
+use crate::arguments::{Global, Import, Install, Variable};
 use crate::failure::{Failure, Outcome};
 use crate::print::{self, list, status};
 
@@ -47,7 +48,8 @@ pub(super) fn set(
         address: address.clone(),
         text: text.into(),
         literal: literal || given.is_none(),
-        secret,
+        // Nobody hides a harmless value from their shell's history.
+        secret: secret.or(given.is_none().then_some(true)),
     };
     let plan = global.editor()?.set(&global.environment, &[value], variable.force)?;
     let kind = if is_secret(&plan, &address) { "a secret" } else { "plain text" };
@@ -65,8 +67,12 @@ pub(super) fn import(global: &Global, import: &Import) -> Outcome {
     } else {
         Source::open(Path::new(file), file)
     }?;
-    let options =
-        ImportOptions { literal: import.literal, plain: &import.plain, force: import.force };
+    let options = ImportOptions {
+        literal: import.literal,
+        plain: &import.plain,
+        secret: &import.secret,
+        force: import.force,
+    };
     let imported = global.editor()?.import(&global.environment, service, &source, options)?;
     if !imported.unexpanded.is_empty() {
         print::notes([format!(
@@ -74,12 +80,12 @@ pub(super) fn import(global: &Global, import: &Import) -> Outcome {
             list(&imported.unexpanded)
         )]);
     }
-    let secret =
-        if imported.secret.is_empty() { "none".to_owned() } else { list(&imported.secret) };
-    changed(
-        format!("Imported {} into {}. Secret: {secret}.", imported.count, global.environment),
-        &imported.plan,
-    )
+    changed(format!("Imported {} into {}.", imported.count, global.environment), &imported.plan)?;
+    for (side, keys) in [("Secret", &imported.secret), ("Plain", &imported.plain)] {
+        let keys = if keys.is_empty() { "none".to_owned() } else { list(keys) };
+        status(format_args!("{side}: {keys}."));
+    }
+    Ok(())
 }
 
 fn is_secret(plan: &Plan, Address { service, key }: &Address) -> bool {
@@ -129,30 +135,30 @@ pub(super) fn rename(global: &Global, old: &str, new: &str, shared: bool) -> Out
     Ok(())
 }
 
-pub(super) fn install(
-    global: &Global,
-    path: &Path,
-    inputs: &[String],
-    names: &[String],
-) -> Outcome {
+pub(super) fn install(global: &Global, install: &Install) -> Outcome {
+    let path = &install.template;
     let template = read_template(Source::open(path, &path.display().to_string())?)?;
-    let (mut answers, names) =
-        (pairs(inputs, "--input takes KEY=VALUE")?, pairs(names, "--name takes OLD=NEW")?);
-    for (key, it) in
-        template.inputs.iter().filter(|(_, it)| it.default.is_none() && io::stdin().is_terminal())
-    {
-        if !answers.contains_key(key) {
-            let prompt = print::inert(
-                &it.description.as_ref().map_or(key.clone(), |text| format!("{key} ({text})")),
-            );
-            answers.insert(
-                key.clone(),
-                if it.secret { input::hidden(&prompt) } else { input::shown(&prompt) }?,
-            );
+    let mut answers = pairs(&install.input, "--input takes KEY=VALUE")?;
+    let names = pairs(&install.name, "--name takes OLD=NEW")?;
+    let mut secret = install.secret.clone();
+    for (key, question) in &template.inputs {
+        if answers.contains_key(key) || question.default.is_some() || !io::stdin().is_terminal() {
+            continue;
+        }
+        let described = question.description.as_ref().map(|text| format!("{key} ({text})"));
+        let prompt = print::inert(described.as_ref().unwrap_or(key));
+        let looks_secret = question.secret || names_a_secret(key) || secret.contains(key);
+        if looks_secret && !install.plain.contains(key) {
+            answers.insert(key.clone(), input::hidden(&prompt)?);
+            secret.push(key.clone());
+        } else {
+            answers.insert(key.clone(), input::shown(&prompt)?);
         }
     }
     let answers = answers.into_iter().map(|(key, text)| (key, text.into())).collect();
-    let installed = global.editor()?.install(&global.environment, &template, answers, &names)?;
+    let said = Said { plain: &install.plain, secret: &secret };
+    let installed =
+        global.editor()?.install(&global.environment, &template, answers, &names, said)?;
     status(format_args!(
         "Added {} to varlace.toml. Run `varlace apply` to draw their secrets.",
         list(&installed.services)

@@ -7,6 +7,7 @@ mod keys;
 mod playground;
 mod questions;
 mod reports;
+mod run;
 mod values;
 
 use std::io::{self, BufWriter, Write};
@@ -17,7 +18,7 @@ use varlace_local::{ApplyOptions, Editor, Keyring, Loaded, Project, head_commit}
 
 use crate::arguments::{Arguments, Command, EnvCommand, Global, KeyCommand};
 use crate::failure::Outcome;
-use crate::{print, rpc};
+use crate::{print, relay, rpc};
 
 pub(crate) fn run(global: &Global, command: Command) -> Outcome<ExitCode> {
     match command {
@@ -40,17 +41,15 @@ pub(crate) fn run(global: &Global, command: Command) -> Outcome<ExitCode> {
         Command::Resolve { service, format: Some(it), reveal } => {
             values::export(global, &service, it.into(), reveal)
         }
-        Command::Run { service, no_mask, command } => {
-            return values::run(global, &service, &command, !no_mask);
-        }
-        Command::Redact { service } => values::redact(global, &service),
+        Command::Get { service, key, reveal } => values::get(global, &service, &key, reveal),
+        Command::Run(arguments) => return run::run(global, &arguments),
+        Command::Relay => Ok(relay::serve()?),
+        Command::Redact { service } => run::redact(global, &service),
         Command::Explain { service, key } => questions::explain(global, &service, &key),
         Command::Dependents { words, shared } => questions::dependents(global, &words, shared),
         Command::Graph { format } => questions::graph(global, format),
         Command::Rename { old, new, shared } => change::rename(global, &old, &new, shared),
-        Command::Install { template, input, name } => {
-            change::install(global, &template, &input, &name)
-        }
+        Command::Install(install) => change::install(global, &install),
         Command::Env(EnvCommand::List) => reports::environments(global),
         Command::Env(EnvCommand::Remove { name, prune }) => {
             change::remove_environment(global, &name, prune)

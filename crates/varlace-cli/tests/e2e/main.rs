@@ -4,16 +4,21 @@
 mod client;
 mod control_plane;
 mod crashes;
+mod data;
 mod encoders;
 mod exports;
 mod git;
 #[cfg(feature = "playground")]
 mod playground;
+mod printers;
+mod processes;
 mod recipes;
 mod run;
 #[path = "../program/sandbox.rs"]
 mod sandbox;
+mod screen;
 mod servers;
+mod terminal;
 
 use std::process::Command;
 

@@ -7,8 +7,9 @@ use serde_json::Value;
 use crate::exports::READ_SECRET;
 use crate::sandbox::{Sandbox, succeed};
 
-/// Runs a recipe's shell block, with its YAML block as `compose.yaml` and with `stand_ins` for programs.
-fn follow(heading: &str, stand_ins: &[(&str, &str)]) -> (Sandbox, String) {
+/// Runs a recipe's shell block, with its YAML block as `compose.yaml` and with `stand_ins` for programs,
+/// after the shell commands of `setup`.
+fn follow(heading: &str, setup: &str, stand_ins: &[(&str, &str)]) -> (Sandbox, String) {
     let recipe = include_str!("../../../../docs/recipes.md")
         .split("\n## ")
         .find(|it| it.starts_with(heading))
@@ -29,12 +30,14 @@ fn follow(heading: &str, stand_ins: &[(&str, &str)]) -> (Sandbox, String) {
         )
         .unwrap();
     }
-    let script = format!("PATH=$PWD/bin:$PATH\n{}", block("sh").unwrap());
+    let script = format!("{setup}\nPATH=$PWD/bin:$PATH\n{}", block("sh").unwrap());
     let printed =
         succeed(shop.program("sh").args(["-ec", &script]).env("READ_SECRET", READ_SECRET), "").out;
     (shop, printed)
 }
 
+/// Both streams go to one place.
+const AS_ON_A_TERMINAL: &str = "exec 2>&1";
 const COMPOSE: (&str, &str) = ("docker", "docker-compose config --format=json > config.json");
 
 fn environment(shop: &Sandbox, service: &str, key: &str) -> Value {
@@ -45,18 +48,22 @@ fn environment(shop: &Sandbox, service: &str, key: &str) -> Value {
 #[test]
 #[ignore = "needs docker-compose"]
 fn databases_in_compose() {
-    let (shop, printed) = follow("A laptop", &[COMPOSE, ("npm", "echo $DATABASE_URL")]);
+    let (shop, printed) =
+        follow("A laptop", AS_ON_A_TERMINAL, &[COMPOSE, ("npm", "echo $DATABASE_URL")]);
     assert_eq!(
         environment(&shop, "db", "POSTGRES_PASSWORD"),
         shop.values("db")["POSTGRES_PASSWORD"]
     );
-    assert_eq!(printed, "postgresql://postgres:***@localhost:5432/shop\n");
+    assert_eq!(
+        printed,
+        "development is up to date.\npostgresql://postgres:***@localhost:5432/shop\n"
+    );
 }
 
 #[test]
 #[ignore = "needs docker-compose"]
 fn everything_in_compose() {
-    let (shop, _) = follow("Everything", &[COMPOSE]);
+    let (shop, _) = follow("Everything", "", &[COMPOSE]);
     let password = environment(&shop, "db", "POSTGRES_PASSWORD");
     assert_eq!(
         environment(&shop, "web", "DATABASE_URL"),
@@ -69,15 +76,27 @@ fn everything_in_compose() {
 fn a_build() {
     let (_, printed) = follow(
         "A build",
+        "",
         &[("docker", r#"[ "$STRIPE_KEY" = sk_live_4471 ] && echo "$3 $STRIPE_KEY""#)],
     );
     assert_eq!(printed, "id=stripe,env=STRIPE_KEY ***\n");
 }
 
 #[test]
+#[ignore = "needs sh"]
+fn a_ci_job() {
+    let print = "echo $STRIPE_KEY";
+    let (shop, printed) = follow("A CI job", "", &[("npm", print), ("pg_dump", print)]);
+    assert_eq!((printed, shop.read("backup.sql")), ("***\n".into(), "sk_live_4471\n".into()));
+}
+
+#[test]
 #[ignore = "needs python3 with PyYAML"]
 fn kubernetes() {
-    let (_, printed) =
-        follow("Kubernetes", &[("kubectl", r#"[ "$1" != apply ] || python3 -c "$READ_SECRET""#)]);
+    let (_, printed) = follow(
+        "Kubernetes",
+        "",
+        &[("kubectl", r#"[ "$1" != apply ] || python3 -c "$READ_SECRET""#)],
+    );
     assert_eq!(printed.parse::<Value>().unwrap()["STRIPE_KEY"], "sk_live_4471");
 }

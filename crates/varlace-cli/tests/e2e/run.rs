@@ -8,7 +8,7 @@ use crate::sandbox::{Sandbox, run, succeed};
 use crate::servers::{Postgres, free_port, wait_until};
 
 fn script(shop: &Sandbox, service: &str, script: &str) -> Command {
-    let mut command = shop.varlace(&format!("run {service} -- sh -c"));
+    let mut command = shop.varlace(&format!("run {service} --mask -- sh -c"));
     command.arg(script);
     command
 }
@@ -126,53 +126,12 @@ fn signals_get_through() {
 }
 
 #[test]
-#[ignore = "needs sh"]
-fn on_a_terminal_the_child_has_one() {
-    let shop = Sandbox::shop();
-    succeed(&mut shop.varlace("set web LINES_2 --secret"), "a1\nb2");
-    let on_terminal = |command: Command| {
-        let (pty, pts) = pty_process::blocking::open().unwrap();
-        pty.resize(pty_process::Size::new(30, 111)).unwrap();
-        (pty_process::blocking::Command::from(command).spawn(pts).unwrap(), pty)
-    };
-    let text = r#"[ -t 0 ] && [ -t 1 ] && [ -t 2 ] && stty size; printf 'Name? '; read name; echo "$name $TOKEN $LINES_2."; exec sleep 30"#;
-    let (mut child, mut pty) = on_terminal(script(&shop, "web", text));
-    assert_eq!(expect(&mut pty, "Name? "), "30 111\r\nName? ");
-    pty.write_all(b"x\r").unwrap();
-    assert_eq!(expect(&mut pty, ".\r\n"), "x\r\nx *** ***.\r\n");
-    pty.write_all(b"\x03").unwrap();
-    assert_eq!(child.wait().unwrap().signal(), Some(2));
-    assert!(
-        rustix::termios::tcgetattr(&pty)
-            .unwrap()
-            .local_modes
-            .contains(rustix::termios::LocalModes::ECHO)
-    );
-
-    let (mut child, mut pty) = on_terminal(shop.varlace("resolve web --format json"));
-    assert!(
-        !expect(&mut pty, "--reveal").contains("tulip") && child.wait().unwrap().code() == Some(2)
-    );
-    let (mut child, mut pty) = on_terminal(shop.varlace("set web TYPED"));
-    expect(&mut pty, "web.TYPED: ");
-    wait_until("the echo to stop", || {
-        !rustix::termios::tcgetattr(&pty)
-            .unwrap()
-            .local_modes
-            .contains(rustix::termios::LocalModes::ECHO)
-    });
-    pty.write_all(b"poppy-9023\r").unwrap();
-    assert!(!expect(&mut pty, "as a secret").contains("poppy") && child.wait().unwrap().success());
-    assert_eq!(shop.values("web")["TYPED"], "poppy-9023");
-}
-
-#[test]
-#[ignore = "needs sh and /proc"]
+#[ignore = "needs sh, pgrep and /proc"]
 fn a_gibibyte_passes_in_flat_memory() {
     let shop = Sandbox::shop();
     let peak = |bytes: u64| {
         let text = format!(
-            "yes 'a log line of some length' | tr -d '\\n' | head -c {bytes}; grep VmHWM /proc/$PPID/status >&2"
+            "yes 'a log line of some length' | tr -d '\\n' | head -c {bytes}; for process in $PPID $(pgrep -P $PPID varlace); do grep VmHWM /proc/$process/status; done >&2"
         );
         let mut child = script(&shop, "web", &text)
             .stdout(Stdio::piped())
@@ -184,7 +143,10 @@ fn a_gibibyte_passes_in_flat_memory() {
             bytes
         );
         let status = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
-        status.split_whitespace().rev().nth(1).unwrap().parse::<u64>().unwrap()
+        // `run` and its two relays.
+        let peaks: Vec<u64> = status.split_whitespace().filter_map(|it| it.parse().ok()).collect();
+        assert_eq!(peaks.len(), 3, "{status}");
+        peaks.iter().sum::<u64>()
     };
     let (small, large) = (peak(1 << 20), peak(1 << 30));
     assert!(large < small + 2_048, "{small} KiB, then {large} KiB");

@@ -82,6 +82,7 @@ impl Sandbox {
         command
             .env_remove("VARLACE_KEY")
             .env_remove("VARLACE_ENV")
+            .env_remove("VARLACE_MASK")
             .env("GIT_CONFIG_GLOBAL", "/dev/null");
         command
     }

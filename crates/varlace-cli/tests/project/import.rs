@@ -46,7 +46,7 @@ fn a_dotenv_file_reads_as_people_mean_it() {
             assert_eq!(values[key], expected, "{key}");
         }
         assert!(
-            told.contains("Secret: PEM, SHELL_LIKE, SINGLE, UNC.")
+            told.contains("Secret: DOLLARS, ESCAPES, HASH, PEM, QUOTED_HASH, SHELL_LIKE, SINGLE, UNC.\nPlain: A, BARE, COLOUR, EMPTY, IN_QUOTES, JSON.")
                 && told.contains("DOLLARS, SHELL_LIKE, SINGLE"),
             "{told}"
         );

@@ -5,6 +5,7 @@ use varlace::Plan;
 use super::{Editor, Value};
 use crate::import::{has_shell_variable, read};
 use crate::load::stored;
+use crate::secrecy::Said;
 use crate::{Address, Error, Result, Source};
 
 /// How to import a file.
@@ -14,6 +15,8 @@ pub struct ImportOptions<'a> {
     pub literal: bool,
     /// The keys that are no secrets.
     pub plain: &'a [String],
+    /// The keys that are secrets, however harmless they look.
+    pub secret: &'a [String],
     /// Allows changing what a database reads only at its first start.
     pub force: bool,
 }
@@ -28,6 +31,8 @@ pub struct Imported {
     pub count: usize,
     /// The keys that it made secret.
     pub secret: Vec<String>,
+    /// The other keys.
+    pub plain: Vec<String>,
     /// The keys whose values have `$NAME` or `${NAME}`, which stay text.
     pub unexpanded: Vec<String>,
 }
@@ -42,12 +47,8 @@ impl Editor {
         options: ImportOptions<'_>,
     ) -> Result<Imported> {
         let pairs = read(source, &self.0.engine.dialect().key)?;
-        if let Some(key) = options.plain.iter().find(|key| !pairs.contains_key(*key)) {
-            return Err(Error::new(
-                "unknown_key",
-                format!("{} has no {key} to make plain; nothing was imported", source.name),
-            ));
-        }
+        let said = Said { plain: options.plain, secret: options.secret };
+        said.check(&source.name, |key| pairs.contains_key(key))?;
         if pairs.is_empty() {
             return Err(Error::new(
                 "bad_import",
@@ -58,18 +59,18 @@ impl Editor {
             address: Address::new(service, key),
             text: text.as_str().into(),
             literal: options.literal,
-            secret: options.plain.contains(key).then_some(false),
+            secret: said.is_secret(key),
         };
         let plan =
             self.set(environment, &Vec::from_iter(pairs.iter().map(value)), options.force)?;
-        let is_secret = |key: &&String| {
+        let is_secret = |key: &String| {
             stored(plan.environment(), &Address::new(service, key)).is_some_and(|it| it.is_secret())
         };
-        let secret = pairs.keys().filter(is_secret).cloned().collect();
+        let (secret, plain) = pairs.keys().cloned().partition(is_secret);
         let unexpanded = pairs
             .iter()
             .filter(|(_, text)| !options.literal && has_shell_variable(text))
             .map(|(key, _)| key.clone());
-        Ok(Imported { count: pairs.len(), secret, unexpanded: unexpanded.collect(), plan })
+        Ok(Imported { count: pairs.len(), secret, plain, unexpanded: unexpanded.collect(), plan })
     }
 }

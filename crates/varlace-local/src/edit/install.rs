@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use varlace::ast::{Origin, Part, Stored};
+use varlace::ast::{Expression, Origin, Part, Segment, Stored, Term};
+use varlace::grammar::Syntax;
+use varlace::redact::names_a_secret;
 use varlace::{Install, Template, Variable, Written};
 
 use super::Editor;
 use crate::config::rewrite;
+use crate::secrecy::{Said, guess};
 use crate::state::Slot;
 use crate::{Address, Result};
 
@@ -22,13 +25,18 @@ pub struct Installed {
 
 impl Editor {
     /// Adds a template's services to the config, with these answers and new names. It draws nothing for the config.
+    ///
+    /// An answer is secret if the template or the user says so, or if it is not plainly harmless.
     pub fn install(
         self,
         environment: &str,
         template: &Template,
         answers: BTreeMap<String, Written>,
         names: &BTreeMap<String, String>,
+        said: Said<'_>,
     ) -> Result<Installed> {
+        said.check("the template", |key| template.inputs.contains_key(key))?;
+        let template = judged(&self.0.engine.dialect().syntax, template, &answers, said);
         let install = answers
             .into_iter()
             .fold(Install::new(template.clone()), |install, (key, text)| install.input(key, text));
@@ -65,6 +73,42 @@ impl Editor {
         state.iter().try_for_each(|state| state.keys(&self.0.keyring).map(drop))?;
         self.save(Some(text), state).map(|()| installed)
     }
+}
+
+/// The template, with each input marked secret if its answer is.
+fn judged(
+    syntax: &Syntax,
+    template: &Template,
+    answers: &BTreeMap<String, Written>,
+    said: Said<'_>,
+) -> Template {
+    let for_secrets = inputs_for_secrets(syntax, template);
+    let mut judged = template.clone();
+    for (key, input) in &mut judged.inputs {
+        let answer = answers.get(key).or(input.default.as_ref()).map_or("", Written::expose);
+        let own_key = std::iter::once(key);
+        let mut keys = own_key.chain(for_secrets.get(key.as_str()).copied());
+        let looks_secret = keys.any(|key| guess(syntax, key, answer, true));
+        input.secret = said.is_secret(key).unwrap_or(input.secret || looks_secret);
+    }
+    judged
+}
+
+/// The inputs that fill in a variable whose key names a secret, each with such a key.
+fn inputs_for_secrets<'a>(
+    syntax: &Syntax,
+    template: &'a Template,
+) -> BTreeMap<&'a str, &'a String> {
+    let mut inputs = BTreeMap::new();
+    let variables = template.services.values().flat_map(|service| &service.variables);
+    for (key, variable) in variables.filter(|(key, _)| names_a_secret(key)) {
+        for segment in syntax.parse(variable.value().map_or("", Stored::text)) {
+            if let Segment::Expression(Expression { term: Term::Input(input), .. }) = segment {
+                inputs.insert(input.text, key);
+            }
+        }
+    }
+    inputs
 }
 
 fn with_answers_as_text(value: &Stored) -> Stored {

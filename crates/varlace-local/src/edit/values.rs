@@ -17,7 +17,7 @@ pub struct Value {
     pub text: Written,
     /// Whether it is text, whatever it holds.
     pub literal: bool,
-    /// Whether it is secret. By default it is, unless it is references alone, or short and harmless.
+    /// Whether it is secret. By default it is if it replaces a secret, or is not plainly harmless.
     pub secret: Option<bool>,
 }
 
@@ -25,18 +25,16 @@ impl Editor {
     /// Sets values over the config's, as one change set. `force` allows changing what a database
     /// reads only at its first start.
     pub fn set(self, environment: &str, values: &[Value], force: bool) -> Result<Plan> {
-        let (loaded, syntax) = (self.load(environment)?, &self.0.engine.dialect().syntax);
-        let changes = values.iter().map(
-            |Value { address: Address { service, key }, text, literal, secret }| {
-                let secret = secret
-                    .unwrap_or_else(|| secrecy::by_default(syntax, key, text.expose(), *literal));
-                let set = match service {
-                    Some(service) => Set::new(service, key, text.clone()),
-                    None => Set::shared(key, text.clone()),
-                };
-                Change::from(if *literal { set.literal() } else { set }.secret(secret))
-            },
-        );
+        let loaded = self.load(environment)?;
+        let changes = values.iter().map(|value| {
+            let Value { address: Address { service, key }, text, literal, secret } = value;
+            let secret = secret.unwrap_or_else(|| is_secret_by_default(&loaded, value));
+            let set = match service {
+                Some(service) => Set::new(service, key, text.clone()),
+                None => Set::shared(key, text.clone()),
+            };
+            Change::from(if *literal { set.literal() } else { set }.secret(secret))
+        });
         let plan = self.0.engine.apply(loaded.environment(), changes)?;
         check_first_start(&loaded, &plan, force)?;
         let mut state = loaded.state;
@@ -92,6 +90,18 @@ impl Editor {
         }
         self.save(None, [state]).map(|()| plan)
     }
+}
+
+fn is_secret_by_default(loaded: &Loaded<'_>, value: &Value) -> bool {
+    let Address { service, key } = &value.address;
+    let replaced = match service {
+        Some(service) => loaded.environment().variable(service, key).map(|(_, variable)| variable),
+        None => loaded.environment().shared.get(key),
+    };
+    // A required variable counts as secret, but has no secret to replace.
+    let replaces_a_secret = replaced.is_some_and(|old| old.value().is_some() && old.is_secret());
+    let syntax = &loaded.project.engine.dialect().syntax;
+    replaces_a_secret || secrecy::guess(syntax, key, value.text.expose(), value.literal)
 }
 
 fn put_draws(state: &mut State, address: &Address, value: Option<&Stored>) {

@@ -2,6 +2,7 @@
 
 use aho_corasick::AhoCorasick;
 use criterion::Criterion;
+use serde_json::json;
 use varlace::eval::ALPHANUMERIC;
 use varlace::redact::{Redactor, forms};
 use varlace::{Engine, Environment};
@@ -22,6 +23,18 @@ pub(crate) fn bench(criterion: &mut Criterion) {
         if (count, short) == (100, None) {
             compare(criterion, "mask_floor", || mask(&redactor, &log, 1), || log.clone());
         }
+    }
+
+    // Passwords full of marks have the most forms. Where lines have escapes, the log is searched twice.
+    let passwords = secrets(100, 24, &('!'..='~').collect::<String>());
+    let plain = String::from_utf8(log(&passwords)).unwrap();
+    let quoted: String =
+        plain.lines().map(|line| format!("{}\n", json!({ "log": line }))).collect();
+    let escaped = &quoted.as_bytes()[..1 << 20];
+    let redactor = Redactor::new(&passwords).unwrap();
+    let bare = AhoCorasick::new(passwords.iter().flat_map(|secret| forms(secret))).unwrap();
+    for (name, log) in [("mask_marks", plain.as_bytes()), ("mask_escaped", escaped)] {
+        compare(criterion, name, || mask(&redactor, log, 1), || bare.find_iter(log).count());
     }
 
     let (keys, repeated) = (secrets(100, 64, ALPHANUMERIC), ["a".repeat(8), "a".repeat(65_536)]);

@@ -1,0 +1,69 @@
+//! `run` and `redact`: the commands that mask.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io;
+use std::os::fd::AsFd;
+use std::process::ExitCode;
+
+use varlace::Release;
+
+use super::values::with_release;
+use crate::arguments::{Global, Run};
+use crate::child::{self, Launch, Masking};
+use crate::failure::{Failure, Outcome};
+use crate::print;
+use crate::relay::{Secret, redactor};
+
+pub(super) fn run(global: &Global, run: &Run) -> Outcome<ExitCode> {
+    let [program, arguments @ ..] = run.command.as_slice() else {
+        return Err(Failure::usage("name a command after `--`"));
+    };
+    let masking = masking(run)?;
+    let (variables, secrets) = with_release(global, &run.service, true, |release| {
+        let variables = release.iter().map(|(key, value)| (key.into(), value.expose().into()));
+        Ok((variables.collect(), secrets(release)))
+    })?;
+    Ok(child::run(&Launch { program, arguments, variables }, &secrets, masking)?)
+}
+
+/// The variable can only say that output is a log, so that no stray setting turns masking off.
+fn masking(run: &Run) -> Outcome<Masking> {
+    if run.no_mask {
+        return Ok(Masking::Off);
+    }
+    if run.mask {
+        return Ok(Masking::Quiet);
+    }
+    match std::env::var_os("VARLACE_MASK").unwrap_or_default().to_str() {
+        Some("1" | "true") => Ok(Masking::Quiet),
+        Some("" | "0" | "false") => Ok(Masking::Unsaid),
+        _ => {
+            Err(Failure::usage("VARLACE_MASK is not 1 or 0; 1 says that standard output is a log"))
+        }
+    }
+}
+
+pub(super) fn redact(global: &Global, service: &str) -> Outcome {
+    let secrets = with_release(global, service, true, |release| Ok(secrets(release)))?;
+    // Standard output's own buffer would hold a prompt back until a newline.
+    let output = File::from(io::stdout().as_fd().try_clone_to_owned()?);
+    let mut log = redactor(&secrets)?.writer(output);
+    io::copy(&mut io::stdin().lock(), &mut log)?;
+    log.finish()?;
+    Ok(())
+}
+
+/// The shortest come first, so that a password is named as itself and not as the URL that holds it.
+fn secrets(release: &Release<'_>) -> Vec<Secret> {
+    let mut names: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for ((service, key), text) in release.expose_named_secrets() {
+        if !text.is_empty() {
+            names.entry(text.into_owned()).or_default().push(format!("{service}.{key}"));
+        }
+    }
+    let named = names.into_iter().map(|(text, names)| Secret { text, name: print::list(names) });
+    let mut secrets: Vec<Secret> = named.collect();
+    secrets.sort_by_key(|secret| secret.text.len());
+    secrets
+}
