@@ -54,6 +54,7 @@ fn any_mix_of_escapes() {
         r"x$9\u0027K\u0026m\u0022\u003C\u00E9\\p q",
         r#"x$9'K&m\"<\xE9\\p q"#,
         r#"x$9'K&m\\\"<\\u{e9}\\\\p q"#,
+        "x$9'K&m\"<é\\p\\\n  \\ q",
         "x%249%27K%26m%22%3c%c3%a9%5cp+q",
         "x$9'K\x1b[01;31m\x1b[K&m\x1b[m\"<é\\p\r\n    q",
     ] {

@@ -25,7 +25,12 @@ impl Filler {
     pub(super) fn keep(&mut self, byte: u8) -> Option<u8> {
         let is_wrap = byte == b'\n' && self.run_has_capital && BASE64_WIDTHS.contains(&self.run);
         match byte {
-            b'\\' | b'\r' => return None,
+            b'\\' => {
+                // YAML marks so a space that is no indentation.
+                self.drops_indentation = false;
+                return None;
+            }
+            b'\r' => return None,
             b'\'' | b'$' if byte == self.last => return None,
             b' ' if self.drops_indentation => return None,
             b'\n' if is_wrap => {
