@@ -3,6 +3,7 @@
 //! It takes both, since a `%` or a backslash before a secret makes its first bytes look like an escape.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use crate::Redactor;
 use crate::found::Found;
@@ -21,7 +22,7 @@ pub(crate) struct Finder {
 impl Finder {
     pub(crate) fn new(redactor: Redactor) -> Self {
         Self {
-            unescaper: Unescaper::new(redactor.0.has_spaces),
+            unescaper: Unescaper::new(Some(Arc::clone(&redactor.0.folds))),
             as_written: Scan::new(redactor),
             unescaped: None,
             found: Found::default(),

@@ -11,16 +11,20 @@ use crate::pairs::secret_values;
 
 /// A password in a URL in a line of a JSON field is this deep.
 const DEEPEST: usize = 4;
+/// Parts overlap. A text that reads as every format at once would have hundreds of its own size.
+const ROOM_PER_BYTE: usize = 6;
 
 /// The parts of `secret` that are secrets too, if they are long enough to be masked alone.
 pub(crate) fn parts(secret: &str) -> BTreeSet<String> {
     let mut found = BTreeSet::from([secret.to_owned()]);
     let mut unopened = vec![secret.to_owned()];
+    let mut room = ROOM_PER_BYTE * secret.len().max(1024);
     for _ in 0..DEEPEST {
         for text in std::mem::take(&mut unopened) {
             for part in directly_inside(text.trim()) {
                 let is_masked_alone = part.len() >= SHORTEST_ANYWHERE && !is_armour(&part);
-                if is_masked_alone && found.insert(part.clone()) {
+                if is_masked_alone && part.len() <= room && found.insert(part.clone()) {
+                    room -= part.len();
                     unopened.push(part);
                 }
             }

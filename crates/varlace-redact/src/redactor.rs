@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::patterns::{Pattern, Patterns};
 use crate::sieve::Sieve;
+use crate::unescape::Folds;
 use crate::words::Words;
 use crate::{SHORTEST_ANYWHERE, Stream, Writer, forms};
 
@@ -15,8 +16,7 @@ pub(crate) struct Shared {
     pub(crate) patterns: Patterns,
     pub(crate) sieves: Vec<Sieve>,
     pub(crate) words: Words,
-    /// Whether any pattern has a space, at which a printer could break its line.
-    pub(crate) has_spaces: bool,
+    pub(crate) folds: Arc<Folds>,
 }
 
 /// The secrets need more automaton states than 31 bits can number.
@@ -38,7 +38,7 @@ impl Redactor {
         }
         texts.sort_unstable();
         texts.dedup_by(|later, earlier| later.1 == earlier.1);
-        let has_spaces = texts.iter().any(|(_, text, _)| text.contains(&b' '));
+        let folds = Arc::new(Folds::of(texts.iter().map(|(_, text, _)| text.as_slice())));
         let patterns = texts.into_iter().map(|(_, text, number)| Pattern::new(text, number));
         let (short, long): (Vec<_>, Vec<_>) =
             patterns.partition(|pattern| pattern.text.len() < SHORTEST_ANYWHERE);
@@ -46,7 +46,7 @@ impl Redactor {
             sieves: Sieve::all(&long),
             patterns: Patterns::new(long)?,
             words: Words::new(short)?,
-            has_spaces,
+            folds,
         })))
     }
 

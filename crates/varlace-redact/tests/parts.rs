@@ -89,3 +89,11 @@ fn a_token_wherever_it_stands() {
         check(&secret.replace('#', token), &[token], &["hooks.example/services", "errors.example"]);
     }
 }
+
+#[test]
+fn a_secret_of_every_format_at_once_stays_small() {
+    let middle = "x9Qm".repeat(8_000);
+    let secret = format!("a:pw=b:pw=c:pw=d:pw=%25252541{middle}@a;b@c&d@e,f@g");
+    let size: usize = varlace_redact::forms(&secret).iter().map(Vec::len).sum();
+    assert!(size < 100 * secret.len(), "{size}");
+}

@@ -25,6 +25,7 @@ type Parsed<T> = Result<T, Failure>;
 
 /// The meaning and the length of what `text` starts with: an escape, or else one byte that is itself.
 /// `None` if that depends on what follows `text`.
+#[inline]
 pub(super) fn first(text: &[u8]) -> Option<(Meaning, usize)> {
     let (&byte, rest) = text.split_first()?;
     let mut reader = Reader { text: rest, read: 0 };

@@ -1,14 +1,18 @@
 //! Drops what printers put between the bytes of a text: backslashes, a repeated quote, a line's wrapping.
 
+use std::sync::Arc;
+
+use super::Folds;
+
 /// The columns at which encoders wrap base64.
 const BASE64_WIDTHS: [usize; 4] = [60, 64, 72, 76];
 const LONGER_THAN_ANY_WIDTH: usize = 77;
 
-#[derive(Clone, Default)]
 pub(super) struct Filler {
-    /// Whether a line break counts as a space, since YAML folds long text at its spaces.
-    joins_lines: bool,
-    last: u8,
+    /// `None` for a secret itself, in which every line break counts as a space.
+    folds: Option<Arc<Folds>>,
+    /// The last two bytes that it kept.
+    last: [u8; 2],
     /// How many characters of base64 the line ends with.
     run: usize,
     /// Without a capital, such a run is likelier to be a hash, whose line should not wait for the next.
@@ -17,34 +21,37 @@ pub(super) struct Filler {
 }
 
 impl Filler {
-    pub(super) fn new(joins_lines: bool) -> Self {
-        Self { joins_lines, ..Self::default() }
+    pub(super) fn new(folds: Option<Arc<Folds>>) -> Self {
+        Self { folds, last: [0; 2], run: 0, run_has_capital: false, drops_indentation: false }
     }
 
     /// What stands for the next byte, unless it is filler.
+    #[inline]
     pub(super) fn keep(&mut self, byte: u8) -> Option<u8> {
-        let is_wrap = byte == b'\n' && self.run_has_capital && BASE64_WIDTHS.contains(&self.run);
+        let [_, previous] = self.last;
         match byte {
             b'\\' => {
                 // YAML marks so a space that is no indentation.
                 self.drops_indentation = false;
-                return None;
+                None
             }
-            b'\r' => return None,
-            b'\'' | b'$' if byte == self.last => return None,
-            b' ' if self.drops_indentation => return None,
-            b'\n' if is_wrap => {
+            b'\r' => None,
+            b'\'' | b'$' if byte == previous => None,
+            b' ' if self.drops_indentation => None,
+            b'\n' if self.run_has_capital && BASE64_WIDTHS.contains(&self.run) => {
                 self.join();
-                return None;
+                None
             }
-            b'\n' if self.joins_lines => {
+            b'\n' if self.folds.as_ref().is_none_or(|folds| folds.has(self.last)) => {
                 self.pass(b" ");
                 self.join();
-                return Some(b' ');
+                Some(b' ')
             }
-            _ => self.pass(&[byte]),
+            _ => {
+                self.pass(&[byte]);
+                Some(byte)
+            }
         }
-        Some(byte)
     }
 
     /// Goes on with the next line as if it were part of this one.
@@ -54,18 +61,23 @@ impl Filler {
     }
 
     /// Takes note of text that has no filler.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pass(&mut self, text: &[u8]) {
-        let Some(&last) = text.last() else { return };
-        self.last = last;
+        self.last = match (self.last, text) {
+            (_, []) => return,
+            ([_, first], &[second]) | (_, &[.., first, second]) => [first, second],
+        };
         self.drops_indentation = false;
-        let is_base64 = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+/-_".contains(byte);
-        let ending = text.iter().rev().take(LONGER_THAN_ANY_WIDTH).take_while(is_base64);
-        let length = ending.clone().count();
-        if length < text.len() {
-            (self.run, self.run_has_capital) = (0, false);
+        let (mut run, mut has_capital) = (0, false);
+        for byte in text.iter().rev().take(LONGER_THAN_ANY_WIDTH) {
+            if !byte.is_ascii_alphanumeric() && !matches!(byte, b'+' | b'/' | b'-' | b'_') {
+                (self.run, self.run_has_capital) = (run, has_capital);
+                return;
+            }
+            run += 1;
+            has_capital |= byte.is_ascii_uppercase();
         }
-        self.run = (self.run + length).min(LONGER_THAN_ANY_WIDTH);
-        self.run_has_capital |= ending.clone().any(u8::is_ascii_uppercase);
+        self.run = (self.run + run).min(LONGER_THAN_ANY_WIDTH);
+        self.run_has_capital |= has_capital;
     }
 }

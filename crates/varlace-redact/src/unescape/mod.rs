@@ -5,14 +5,17 @@
 
 mod escape;
 mod filler;
+mod folds;
 mod origins;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use memchr::{memchr2_iter, memchr3_iter};
 
 use self::escape::Meaning;
 use self::filler::Filler;
+pub(crate) use self::folds::Folds;
 use self::origins::Origins;
 
 /// Past this much filler in a row it is kept, so that no match waits for ever.
@@ -20,7 +23,7 @@ const MOST_FILLER: usize = 80;
 
 /// A whole text, as a log that holds it reads with its escapes undone.
 pub(crate) fn unescaped(text: &[u8]) -> Vec<u8> {
-    let mut unescaper = Unescaper::new(true);
+    let mut unescaper = Unescaper::new(None);
     // No escape goes on with this byte, so none is left open.
     let ended = [text, b"\0"].concat();
     let mut text = unescaper.read(&ended).into_owned();
@@ -41,9 +44,9 @@ pub(crate) struct Unescaper {
 }
 
 impl Unescaper {
-    pub(crate) fn new(joins_lines: bool) -> Self {
+    pub(crate) fn new(folds: Option<Arc<Folds>>) -> Self {
         Self {
-            filler: Filler::new(joins_lines),
+            filler: Filler::new(folds),
             dropped: 0,
             open_escape: Vec::new(),
             log_length: 0,
@@ -64,68 +67,63 @@ impl Unescaper {
 
     fn unescape<'a>(&mut self, log: &'a [u8]) -> Cow<'a, [u8]> {
         let part = |from: usize, to: usize| log.get(from..to).unwrap_or_default();
-        let mut marks = marks(log).into_iter().peekable();
+        let mut marks = marks(log).into_iter();
         // `text` has what the log became, up to `copied`. From there to `at`, nothing has changed.
         let (mut text, mut copied, mut at) = (Vec::new(), 0, 0);
-        let mut meant = Vec::new();
         while at < log.len() {
             if !(self.filler.drops_indentation && log.get(at) == Some(&b' ')) {
-                while marks.next_if(|&mark| mark < at).is_some() {}
-                let mark = marks.peek().copied().unwrap_or(log.len());
-                self.pass(part(at, mark));
+                let mark = marks.find(|&mark| mark >= at).unwrap_or(log.len());
+                self.filler.pass(part(at, mark));
+                self.dropped = if mark > at { 0 } else { self.dropped };
                 at = mark;
             }
             let Some((meaning, length)) = escape::first(part(at, log.len())) else { break };
-            let written = part(at, at + length);
-            self.translate(written, meaning, &mut meant);
-            if meant != written {
+            if let Some(meant) = self.translate(meaning, part(at, at + length)) {
+                text.reserve(log.len() - copied);
                 text.extend_from_slice(part(copied, at));
-                text.extend_from_slice(&meant);
+                let start = self.text_length + text.len() as u64;
+                text.extend(meant.into_iter().flatten());
+                let written = self.log_length + at as u64..self.log_length + (at + length) as u64;
+                self.origins.add(written, start..self.text_length + text.len() as u64);
                 copied = at + length;
             }
             at += length;
         }
-        if copied == 0 && at == log.len() {
-            return Cow::Borrowed(log);
-        }
-        text.extend_from_slice(part(copied, at));
-        self.open_escape = part(at, log.len()).to_vec();
-        Cow::Owned(text)
+        let text = if copied == 0 && at == log.len() {
+            Cow::Borrowed(log)
+        } else {
+            text.extend_from_slice(part(copied, at));
+            self.open_escape = part(at, log.len()).to_vec();
+            Cow::Owned(text)
+        };
+        self.log_length += at as u64;
+        self.text_length += text.len() as u64;
+        text
     }
 
-    fn pass(&mut self, plain: &[u8]) {
-        if !plain.is_empty() {
-            self.filler.pass(plain);
-            self.dropped = 0;
-            self.log_length += plain.len() as u64;
-            self.text_length += plain.len() as u64;
-        }
-    }
-
-    /// Puts in `meant` the text that stands for `written`.
-    fn translate(&mut self, written: &[u8], meaning: Meaning, meant: &mut Vec<u8>) {
-        meant.clear();
+    /// The bytes that stand for `written`, unless it stands for itself.
+    #[inline]
+    fn translate(&mut self, meaning: Meaning, written: &[u8]) -> Option<[Option<u8>; 4]> {
+        let mut meant = [None; 4];
+        let [first, ..] = &mut meant;
         match meaning {
-            Meaning::Byte(byte) => meant.extend(self.filler.keep(byte)),
+            Meaning::Byte(byte) => *first = self.filler.keep(byte),
             Meaning::Character(c) => {
-                for byte in c.encode_utf8(&mut [0; 4]).bytes() {
-                    meant.extend(self.filler.keep(byte));
+                for (kept, byte) in meant.iter_mut().zip(c.encode_utf8(&mut [0; 4]).bytes()) {
+                    *kept = self.filler.keep(byte);
                 }
             }
             Meaning::Continuation => self.filler.join(),
             Meaning::Nothing => {}
         }
-        self.dropped = if meant.is_empty() { self.dropped + written.len() } else { 0 };
-        if self.dropped > MOST_FILLER {
-            meant.extend_from_slice(written);
+        let [first, ..] = meant;
+        self.dropped = if first.is_none() { self.dropped + written.len() } else { 0 };
+        let is_itself = matches!(written, &[byte] if first == Some(byte));
+        if is_itself || self.dropped > MOST_FILLER {
             self.dropped = 0;
+            return None;
         }
-        let log = self.log_length..self.log_length + written.len() as u64;
-        let text = self.text_length..self.text_length + meant.len() as u64;
-        (self.log_length, self.text_length) = (log.end, text.end);
-        if meant != written {
-            self.origins.add(log, text);
-        }
+        Some(meant)
     }
 }
 
