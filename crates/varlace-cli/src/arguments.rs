@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::error::{ContextKind, ErrorKind};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use varlace_local::{Address, DEFAULT_ENVIRONMENT};
 
@@ -310,18 +310,21 @@ pub(crate) enum GraphFormat {
 impl Arguments {
     pub(crate) fn read() -> Self {
         Self::try_parse().unwrap_or_else(|mut error| {
-            // What clap did not expect may be a secret that starts with a hyphen.
-            if error.kind() == ErrorKind::UnknownArgument
-                && std::env::args_os().any(|it| it == "set" || it == "install")
-            {
-                error.remove(ContextKind::InvalidArg);
-                let tip = "put `--` before a value that starts with a hyphen".into();
-                error.insert(
-                    ContextKind::Suggested,
-                    clap::error::ContextValue::StyledStrs(vec![tip]),
-                );
+            let is_called = |command: &str| std::env::args_os().any(|word| word == command);
+            if error.kind() == ErrorKind::UnknownArgument {
+                if is_called("set") || is_called("install") {
+                    // What clap did not expect may be a secret that starts with a hyphen.
+                    error.remove(ContextKind::InvalidArg);
+                    suggest(&mut error, "put `--` before a value that starts with a hyphen");
+                } else if is_called("run") {
+                    suggest(&mut error, "put `--` before the command");
+                }
             }
             error.exit()
         })
     }
+}
+
+fn suggest(error: &mut clap::Error, tip: &'static str) {
+    error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
 }

@@ -6,6 +6,7 @@
 #![doc = include_str!("../examples/open_a_project.rs")]
 //! ```
 
+mod answers;
 mod check;
 mod config;
 mod diagnostic;

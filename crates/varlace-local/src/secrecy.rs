@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use varlace::ast::{Argument, Call, Segment, Term};
+use varlace::ast::{Argument, Expression, Segment, Term};
 use varlace::grammar::{Syntax, arguments, filters, unquote};
 use varlace::redact::{is_harmless, names_a_secret};
 
@@ -45,32 +45,44 @@ pub(crate) fn guess(syntax: &Syntax, key: &str, text: &str, literal: bool) -> bo
     if literal {
         return !is_harmless(key, text);
     }
-    // A string or an argument counts where it stands: it may be the password of a URL.
+    let calls_a_function = |segment: Segment<'_>| match segment {
+        Segment::Expression(Expression { term: Term::Call(call), .. }) => call.name.text != "host",
+        _ => false,
+    };
+    // Such as `randomInt` for a PIN.
+    if names_a_secret(key) && syntax.parse(text).any(calls_a_function) {
+        return true;
+    }
+    typed_text(syntax, text, |_| "").is_none_or(|typed| !is_harmless(key, &typed))
+}
+
+/// A value without its references and calls, and with the `answer` to each input. A string or a
+/// filter's argument stays where it stands, since it may be the password of a URL.
+///
+/// `None` if an expression is malformed: it may be a password that holds `${{` by chance.
+pub(crate) fn typed_text<'a>(
+    syntax: &Syntax,
+    text: &str,
+    answer: impl Fn(&str) -> &'a str,
+) -> Option<String> {
     let mut typed = String::new();
     for segment in syntax.parse(text) {
-        let expression = match segment {
-            Segment::Expression(expression) => expression,
-            Segment::Text(text) => {
-                typed.push_str(text.text);
-                continue;
+        match segment {
+            Segment::Text(text) => typed.push_str(text.text),
+            Segment::Malformed(_) => return None,
+            Segment::Expression(expression) => {
+                match expression.term {
+                    Term::String(string) => typed.push_str(&unquote(string.text)),
+                    Term::Input(input) => typed.push_str(answer(input.text)),
+                    Term::Reference(_) | Term::Call(_) => {}
+                }
+                for filter in filters(&expression) {
+                    typed.extend(arguments(&filter)?.iter().map(text_of));
+                }
             }
-            // It may be a password that holds `${{` by chance, which no error is to quote.
-            Segment::Malformed(_) => return true,
-        };
-        let mut calls: Vec<Call<'_>> = filters(&expression).collect();
-        match expression.term {
-            Term::Reference(_) | Term::Input(_) => {}
-            Term::String(string) => typed.push_str(&unquote(string.text)),
-            Term::Call(call) if call.name.text == "host" => {}
-            Term::Call(_) if names_a_secret(key) => return true,
-            Term::Call(call) => calls.push(call),
-        }
-        for call in calls {
-            let Some(arguments) = arguments(&call) else { return true };
-            typed.push_str(&arguments.iter().map(text_of).collect::<Vec<_>>().join(","));
         }
     }
-    !is_harmless(key, &typed)
+    Some(typed)
 }
 
 fn text_of<'a>(argument: &Argument<'a>) -> Cow<'a, str> {

@@ -59,7 +59,10 @@ impl Finder {
     /// Finds what counts as a secret if the log ends here.
     pub(crate) fn find_at_end(&mut self) {
         self.as_written.find_at_end(&mut self.found);
-        self.find_unescaped(|scan, found| scan.find_at_end(found));
+        // A whole line that ends with a phrase's first words was not cut off.
+        if !self.unescaper.ends_in_fold() {
+            self.find_unescaped(|scan, found| scan.find_at_end(found));
+        }
     }
 
     /// Where the next secret can start at the earliest.

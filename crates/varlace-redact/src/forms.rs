@@ -45,10 +45,10 @@ fn add_forms(text: &str, forms: &mut Vec<Vec<u8>>) {
     if is_alphanumeric(text) {
         return;
     }
-    for spelling in spellings(text) {
-        let form = unescaped(&spelling).trim_ascii().to_vec();
+    for spelling in spellings(text.trim()) {
+        let form = unescaped(&spelling);
         // What is left of a secret that is mostly backslashes would match any text.
-        if form.len() >= SHORTEST_ANYWHERE || form.len() * 2 > text.len() {
+        if form.len() >= SHORTEST_ANYWHERE || form.len() * 2 > text.trim().len() {
             forms.push(form);
         }
     }

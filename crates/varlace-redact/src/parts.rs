@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use crate::SHORTEST_ANYWHERE;
-use crate::guess::{is_harmless, is_host, is_words};
+use crate::guess::{is_harmless, is_host, is_words, names_a_secret};
 use crate::pairs::secret_values;
 
 /// A password in a URL in a line of a JSON field is this deep.
@@ -53,7 +53,7 @@ fn directly_inside(text: &str) -> Vec<String> {
             parts.push(password.to_owned());
             parts.push(percent_decode_str(password).decode_utf8_lossy().into_owned());
         }
-        parts.extend(bearer_tokens(text).chain(random_tokens(text)).map(str::to_owned));
+        parts.extend(announced_tokens(text).chain(random_tokens(text)).map(str::to_owned));
     }
     parts
 }
@@ -119,7 +119,12 @@ fn logins(text: &str) -> Vec<&str> {
     }
     let mut found = Vec::new();
     for login in logins {
-        match login.split_once(':') {
+        // Neo4j and Oracle write `user/password`.
+        let is_user = |user: &str| {
+            user.starts_with(char::is_lowercase) && user.chars().all(char::is_alphanumeric)
+        };
+        let with_slash = login.split_once('/').filter(|(user, _)| is_user(user) && is_words(user));
+        match login.split_once(':').or(with_slash) {
             Some((_, "")) | None => {}
             Some((_, password)) => found.extend([login, password]),
         }
@@ -127,16 +132,21 @@ fn logins(text: &str) -> Vec<&str> {
     found
 }
 
-/// What follows the scheme in an `Authorization` header.
-fn bearer_tokens(text: &str) -> impl Iterator<Item = &str> {
-    let is_scheme = |word: &str| {
+/// What follows the scheme of an `Authorization` header, or an option such as `--password`.
+fn announced_tokens(text: &str) -> impl Iterator<Item = &str> {
+    let announces = |word: &str| {
         let word = word.rsplit(['=', ':', '"', '\'']).next().unwrap_or_default();
-        ["Bearer", "Basic", "Token", "ApiKey"].iter().any(|name| name.eq_ignore_ascii_case(word))
+        let schemes = ["Bearer", "Basic", "Token", "ApiKey"];
+        let is_option =
+            matches!(word, "-p" | "-a") || word.starts_with('-') && names_a_secret(word);
+        is_option || schemes.iter().any(|scheme| scheme.eq_ignore_ascii_case(word))
     };
     let pairs = text.split_whitespace().zip(text.split_whitespace().skip(1));
-    pairs
-        .filter(move |(word, _)| is_scheme(word))
-        .filter_map(|(_, token)| token.split([',', ';', '"', '\'']).next())
+    pairs.filter(move |(word, _)| announces(word)).flat_map(|(_, token)| {
+        let token = token.trim_matches(['"', '\'']);
+        // In a list of headers, the next one follows with no space.
+        [token, token.split([',', ';', '"', '\'']).next().unwrap_or_default()]
+    })
 }
 
 /// What looks drawn at random, wherever it stands: in a webhook's path, say, or in a list of keys.

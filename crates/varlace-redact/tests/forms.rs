@@ -37,6 +37,7 @@ fn a_log_that_ends_inside_a_secret() {
     check("tulip-4471", "a tulip-44", "a ***");
     check("tulip-4471", "a tulip-4", "a tulip-4");
     check("tulip-4471", "a tulip-44 b", "a tulip-44 b");
+    check("correct horse battery", "that is correct\n", "that is correct\n");
     check("Tr0ub'dor-horse9", r"a Tr0ub\'dor-h", "a ***");
     check("Tr0ub4dor+horse9", r"a Tr0ub4dor\u00", r"a ***\u00");
 }
@@ -55,6 +56,7 @@ fn any_mix_of_escapes() {
         r#"x$9'K&m\"<\xE9\\p q"#,
         r#"x$9'K&m\\\"<\\u{e9}\\\\p q"#,
         "x$9'K&m\"<é\\p\\\n  \\ q",
+        r#"x\$9'K&m\"<\x{e9}\\p q"#,
         "x%249%27K%26m%22%3c%c3%a9%5cp+q",
         "x$9'K\x1b[01;31m\x1b[K&m\x1b[m\"<é\\p\r\n    q",
     ] {

@@ -51,6 +51,10 @@ fn a_setting_about_a_secret_must_have_its_shape() {
         TOKEN_ENDPOINT=https://id.example/oauth2/token
         API_KEY_HEADER=X-Api-Key
         TOKEN_ALGORITHM=HS256
+        MAIL_ENCRYPTION=tls
+        SMTP_AUTH=login
+        SSL_KEY_STORE=classpath:keystore.p12
+        SSL_KEY_STORE_TYPE=PKCS12
         COUNTRY_CODE=DE",
         true,
     );
@@ -68,6 +72,7 @@ fn ordinary_settings_are_harmless() {
         DB_IMAGE=postgres:18-alpine
         RUST_LOG=warn,shop::db=debug
         NODE_OPTIONS=--max-old-space-size=4096
+        JAVA_OPTS=-Xms256m -XX:+UseG1GC
         MAX_UPLOAD_BYTES=10485760000
         A=https://a.example,http://[::1]:8080/v1?page=2
         B=postgres://app@db:5432/shop?sslmode=require

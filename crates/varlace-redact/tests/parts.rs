@@ -72,6 +72,8 @@ fn a_connection_strings_password() {
             "plum@orchard",
         ),
         ("mongodb://app:swordfish@db.c9akciq32x7.rds.example/inventory?w=majority", "swordfish"),
+        ("--dbname inventory --requirepass sword!fish", "sword!fish"),
+        ("neo4j/sword!fish", "sword!fish"),
         ("app:swordfish@tcp(db:3306)/inventory", "swordfish"),
         ("{'password': 'swordfish', 'name': 'inventory'}", "swordfish"),
     ] {

@@ -5,7 +5,6 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use varlace::Plan;
-use varlace::redact::names_a_secret;
 use varlace_local::{Address, ApplyOptions, ImportOptions, Said, Source, Value, read_template};
 
 use super::input;
@@ -80,6 +79,13 @@ pub(super) fn import(global: &Global, import: &Import) -> Outcome {
             list(&imported.unexpanded)
         )]);
     }
+    if !imported.words.is_empty() {
+        print::notes([format!(
+            "a secret that is an ordinary word is masked wherever a log has that word; \
+             if one of these is no secret, import again with --plain KEY: {}",
+            list(&imported.words)
+        )]);
+    }
     changed(format!("Imported {} into {}.", imported.count, global.environment), &imported.plan)?;
     for (side, keys) in [("Secret", &imported.secret), ("Plain", &imported.plain)] {
         let keys = if keys.is_empty() { "none".to_owned() } else { list(keys) };
@@ -140,6 +146,7 @@ pub(super) fn install(global: &Global, install: &Install) -> Outcome {
     let template = read_template(Source::open(path, &path.display().to_string())?)?;
     let mut answers = pairs(&install.input, "--input takes KEY=VALUE")?;
     let names = pairs(&install.name, "--name takes OLD=NEW")?;
+    let secret_inputs = global.project()?.secret_inputs(&template);
     let mut secret = install.secret.clone();
     for (key, question) in &template.inputs {
         if answers.contains_key(key) || question.default.is_some() || !io::stdin().is_terminal() {
@@ -147,7 +154,7 @@ pub(super) fn install(global: &Global, install: &Install) -> Outcome {
         }
         let described = question.description.as_ref().map(|text| format!("{key} ({text})"));
         let prompt = print::inert(described.as_ref().unwrap_or(key));
-        let looks_secret = question.secret || names_a_secret(key) || secret.contains(key);
+        let looks_secret = secret_inputs.contains(key) || secret.contains(key);
         if looks_secret && !install.plain.contains(key) {
             answers.insert(key.clone(), input::hidden(&prompt)?);
             secret.push(key.clone());

@@ -68,7 +68,8 @@ impl Report {
             let message = format!(
                 "standard output was altered: it has *** in place of {}; \
                  if it is data, discard it and repeat this with --no-mask, or print one value with `varlace get`. \
-                 If it is a log, say so with --mask or VARLACE_MASK=1",
+                 If it is a log, say so with --mask or VARLACE_MASK=1. \
+                 If the value is no secret, set it again with --plain",
                 print::list(&self.masked)
             );
             errors.push(Diagnostic::new("output_masked", message));

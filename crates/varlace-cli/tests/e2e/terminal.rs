@@ -230,19 +230,16 @@ fn true_values_need_reveal_and_prompts_hide_secrets() {
     }
     assert_eq!(screen.ask("varlace get web TOKEN --reveal"), "tulip-4471\r\n");
 
-    shop.write(
-        "t.toml",
-        "[inputs.SMTP_PASSWORD]\n[services.wiki.env]\nA = '${{ inputs.SMTP_PASSWORD }}'",
-    );
+    shop.write("t.toml", "[inputs.WORD]\n[services.wiki.env]\nPIN = '${{ inputs.WORD }}'");
     for (words, prompt, service) in
-        [("set web A", "web.A: ", "web"), ("install t.toml", "SMTP_PASSWORD: ", "wiki")]
+        [("set web PIN", "web.PIN: ", "web"), ("install t.toml", "WORD: ", "wiki")]
     {
         screen.enter(&format!("varlace {words}"));
         screen.expect(prompt);
         screen.wait_until_off(LocalFlags::ECHO);
         screen.press("yes\r");
         assert!(!screen.prompt().contains("yes"));
-        assert_eq!(shop.values(service)["A"], "yes");
-        assert!(shop.ok(&format!("explain {service} A")).out.starts_with("***"));
+        assert_eq!(shop.values(service)["PIN"], "yes");
+        assert!(shop.ok(&format!("explain {service} PIN")).out.starts_with("***"));
     }
 }

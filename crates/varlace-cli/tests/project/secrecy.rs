@@ -92,6 +92,28 @@ fn a_templates_answers_are_judged_as_set_judges_them() {
 }
 
 #[test]
+fn an_answer_is_secret_where_it_becomes_a_password() {
+    let shop = Sandbox::shop();
+    let inputs = ["A", "B", "C", "D"].map(|key| format!("[inputs.{key}]\n")).concat();
+    let uses = "URL = 'pg://app:${{ inputs.A }}@db/shop'
+        ARGS = '--password=${{ inputs.B }}'
+        OTHER = 'pg://${{ inputs.C }}:${{ secret(32) }}@db/shop'
+        GREETING = 'Welcome to the ${{ inputs.D }}'";
+    shop.write("wiki.toml", format!("{inputs}[services.wiki.env]\n{uses}"));
+    shop.ok("install wiki.toml --input A=poppy --input B=lilac --input C=aster --input D=lobby");
+    let config = shop.read("varlace.toml");
+    let in_config = ["poppy", "lilac", "aster", "lobby"].map(|it| config.contains(it));
+    assert_eq!(in_config, [false, false, true, true]);
+}
+
+#[test]
+fn import_points_out_a_secret_that_is_a_word() {
+    let file = "DB_PASSWORD=postgres\nAPI_KEY=poppy-9023";
+    let told = succeed(&mut Sandbox::shop().varlace("import web -"), file).err;
+    assert!(told.contains("--plain KEY: DB_PASSWORD\n"), "{told}");
+}
+
+#[test]
 fn get_prints_one_true_value() {
     let shop = Sandbox::shop();
     assert_eq!(

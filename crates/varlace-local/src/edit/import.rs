@@ -8,6 +8,8 @@ use crate::load::stored;
 use crate::secrecy::Said;
 use crate::{Address, Error, Result, Source};
 
+const LONGEST_WORD: usize = 12;
+
 /// How to import a file.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ImportOptions<'a> {
@@ -33,6 +35,8 @@ pub struct Imported {
     pub secret: Vec<String>,
     /// The other keys.
     pub plain: Vec<String>,
+    /// The secret keys whose values are only a few letters, which a log may hold by chance.
+    pub words: Vec<String>,
     /// The keys whose values have `$NAME` or `${NAME}`, which stay text.
     pub unexpanded: Vec<String>,
 }
@@ -66,11 +70,23 @@ impl Editor {
         let is_secret = |key: &String| {
             stored(plan.environment(), &Address::new(service, key)).is_some_and(|it| it.is_secret())
         };
-        let (secret, plain) = pairs.keys().cloned().partition(is_secret);
+        let (secret, plain): (Vec<_>, _) = pairs.keys().cloned().partition(is_secret);
+        let is_word = |text: &String| {
+            (1..=LONGEST_WORD).contains(&text.len()) && text.bytes().all(|c| c.is_ascii_lowercase())
+        };
+        let words =
+            secret.iter().filter(|key| pairs.get(*key).is_some_and(is_word)).cloned().collect();
         let unexpanded = pairs
             .iter()
             .filter(|(_, text)| !options.literal && has_shell_variable(text))
             .map(|(key, _)| key.clone());
-        Ok(Imported { count: pairs.len(), secret, plain, unexpanded: unexpanded.collect(), plan })
+        Ok(Imported {
+            count: pairs.len(),
+            secret,
+            plain,
+            words,
+            unexpanded: unexpanded.collect(),
+            plan,
+        })
     }
 }

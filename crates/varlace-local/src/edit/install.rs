@@ -2,14 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use varlace::ast::{Expression, Origin, Part, Segment, Stored, Term};
-use varlace::grammar::Syntax;
-use varlace::redact::names_a_secret;
+use varlace::ast::{Origin, Part, Stored};
 use varlace::{Install, Template, Variable, Written};
 
 use super::Editor;
 use crate::config::rewrite;
-use crate::secrecy::{Said, guess};
+use crate::secrecy::Said;
 use crate::state::Slot;
 use crate::{Address, Result};
 
@@ -36,7 +34,7 @@ impl Editor {
         said: Said<'_>,
     ) -> Result<Installed> {
         said.check("the template", |key| template.inputs.contains_key(key))?;
-        let template = judged(&self.0.engine.dialect().syntax, template, &answers, said);
+        let template = self.0.with_answers_judged(template, &answers, said);
         let install = answers
             .into_iter()
             .fold(Install::new(template.clone()), |install, (key, text)| install.input(key, text));
@@ -73,42 +71,6 @@ impl Editor {
         state.iter().try_for_each(|state| state.keys(&self.0.keyring).map(drop))?;
         self.save(Some(text), state).map(|()| installed)
     }
-}
-
-/// The template, with each input marked secret if its answer is.
-fn judged(
-    syntax: &Syntax,
-    template: &Template,
-    answers: &BTreeMap<String, Written>,
-    said: Said<'_>,
-) -> Template {
-    let for_secrets = inputs_for_secrets(syntax, template);
-    let mut judged = template.clone();
-    for (key, input) in &mut judged.inputs {
-        let answer = answers.get(key).or(input.default.as_ref()).map_or("", Written::expose);
-        let own_key = std::iter::once(key);
-        let mut keys = own_key.chain(for_secrets.get(key.as_str()).copied());
-        let looks_secret = keys.any(|key| guess(syntax, key, answer, true));
-        input.secret = said.is_secret(key).unwrap_or(input.secret || looks_secret);
-    }
-    judged
-}
-
-/// The inputs that fill in a variable whose key names a secret, each with such a key.
-fn inputs_for_secrets<'a>(
-    syntax: &Syntax,
-    template: &'a Template,
-) -> BTreeMap<&'a str, &'a String> {
-    let mut inputs = BTreeMap::new();
-    let variables = template.services.values().flat_map(|service| &service.variables);
-    for (key, variable) in variables.filter(|(key, _)| names_a_secret(key)) {
-        for segment in syntax.parse(variable.value().map_or("", Stored::text)) {
-            if let Segment::Expression(Expression { term: Term::Input(input), .. }) = segment {
-                inputs.insert(input.text, key);
-            }
-        }
-    }
-    inputs
 }
 
 fn with_answers_as_text(value: &Stored) -> Stored {

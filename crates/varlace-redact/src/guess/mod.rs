@@ -28,6 +28,7 @@ pub fn is_harmless(key: &str, value: &str) -> bool {
     }
     match Purpose::of(key) {
         Purpose::Secret => matches!(value, "0" | "1"),
+        Purpose::SecretOrMechanism => matches!(value, "0" | "1") || shape::is_mechanism(value),
         Purpose::AmountOfSecret => shape::is_amount(value),
         Purpose::PlaceOfSecret => shape::is_place(value),
         Purpose::KindOfSecret => shape::is_label(value) && !value.contains(char::is_numeric),
@@ -41,5 +42,5 @@ pub fn is_harmless(key: &str, value: &str) -> bool {
 
 /// Whether `key` alone says that its value is a secret, as `SMTP_PASSWORD` does and `TOKEN_TTL` does not.
 pub fn names_a_secret(key: &str) -> bool {
-    Purpose::of(key) == Purpose::Secret
+    matches!(Purpose::of(key), Purpose::Secret | Purpose::SecretOrMechanism)
 }

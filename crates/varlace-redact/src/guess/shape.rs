@@ -10,6 +10,9 @@ const LONGEST_AMOUNT: usize = 15;
 /// Longer words that are common as values, and useless as passwords.
 const COMMON_WORDS: &str = "production development localhost database postgres postgresql \
     disabled optional required external internal standard filesystem memcached";
+const MECHANISMS: &str = "tls ssl starttls plain login cram-md5 basic digest bearer oauth oauth2 oidc \
+    saml ldap jwt local cookie file database redis memory bcrypt argon2 md5 sha1 sha256 sha512 auto \
+    enabled disabled optional required";
 const UNITS: &str = "% b k m g t kb mb gb tb ki mi gi kib mib gib ns us ms s sec second min minute \
     h hr hour d day w week month y year px";
 /// The last labels of host names, beyond those of two or three letters.
@@ -24,6 +27,11 @@ pub(super) fn speaks_for_itself(value: &str) -> bool {
     is_schedule(value)
         || is_url(value)
         || items.map(|item| item.trim_matches([' ', '"', '\''])).all(is_harmless)
+}
+
+/// A way to log in, encrypt or keep a session: `tls`, `login`.
+pub(super) fn is_mechanism(value: &str) -> bool {
+    MECHANISMS.split(' ').any(|known| known.eq_ignore_ascii_case(value))
 }
 
 /// A number, perhaps with a unit: `3600`, `0.25`, `512MB`, `7 days`, `60 * 15`.
@@ -49,11 +57,11 @@ pub(super) fn is_label(value: &str) -> bool {
 
 /// Words and marks of any kind that hand over no password: `Corner Shop`, `info,sqlx=warn`.
 pub(super) fn is_setting(value: &str) -> bool {
-    // `user:password`, but not `db:5432`, `app:*`, `app::db` or `Note: …`.
+    // `user:password`, but not `db:5432`, `app:*`, `app::db`, `-XX:+UseG1GC` or `Note: …`.
     let is_login = |word: &str| {
-        word.split_once(':').is_some_and(|(_, rest)| {
+        word.split_once(':').is_some_and(|(user, rest)| {
             let is_port = rest.len() <= 5 && rest.bytes().all(|byte| byte.is_ascii_digit());
-            !is_port && !rest.starts_with([':', '*', '\\'])
+            !is_port && !user.starts_with("-X") && !rest.starts_with([':', '*', '\\'])
         })
     };
     let is_oracle_login = value.split_once('@').is_some_and(|(login, _)| login.contains('/'));
@@ -94,6 +102,7 @@ fn is_email(value: &str) -> bool {
 }
 
 fn is_path(value: &str) -> bool {
+    let value = value.strip_prefix("classpath:").or(value.strip_prefix("file:")).unwrap_or(value);
     let starts_so = ["/", "./", "../", "~/"].iter().any(|start| value.starts_with(start));
     let is_on_a_drive = value.get(1..3) == Some(":\\");
     let has_extension = value.rsplit_once('.').is_some_and(|(_, extension)| {

@@ -105,6 +105,7 @@ impl Reader<'_> {
             return self.byte(3, 8);
         }
         let byte = match self.next()? {
+            b'x' if self.takes(b"{")? => return character(self.digits_until(b'}', 16)?),
             b'x' => return self.byte(2, 16),
             b'u' => return self.unicode(),
             b'U' => return character(self.digits(8, 16)?),

@@ -54,6 +54,10 @@ impl Filler {
         }
     }
 
+    pub(super) fn ends_in_fold(&self) -> bool {
+        self.drops_indentation && matches!(self.last, [_, b' '])
+    }
+
     /// Goes on with the next line as if it were part of this one.
     pub(super) fn join(&mut self) {
         (self.run, self.run_has_capital) = (0, false);

@@ -65,6 +65,11 @@ impl Unescaper {
         Cow::Owned(self.unescape(&joined).into_owned())
     }
 
+    /// Whether the text ends with a line break that it took for a space.
+    pub(crate) fn ends_in_fold(&self) -> bool {
+        self.filler.ends_in_fold()
+    }
+
     fn unescape<'a>(&mut self, log: &'a [u8]) -> Cow<'a, [u8]> {
         let part = |from: usize, to: usize| log.get(from..to).unwrap_or_default();
         let mut marks = marks(log).into_iter();
