@@ -42,7 +42,10 @@ pub(crate) fn run(launch: &Launch, secrets: &[Secret], masking: Masking) -> io::
     let mut signals = Signals::new()?;
     let child = match launch.spawn(stdout, stderr) {
         Ok(child) => Pid::from_child(&child),
-        Err(error) => return Ok(launch.failure(&error)),
+        Err(error) => {
+            relays.into_iter().try_for_each(Relay::dismiss)?;
+            return Ok(launch.failure(&error));
+        }
     };
     // Not before now, or the command would not inherit what `nohup` or a shell's `&` ignores.
     signals.pass_on_to(child)?;

@@ -42,6 +42,14 @@ pub(super) enum Request {
     Finish,
 }
 
+/// The answer to [`Request::Finish`].
+#[derive(Serialize, Deserialize)]
+pub(super) struct Farewell {
+    pub(super) report: Report,
+    /// Whether a job still has the output open.
+    pub(super) lives_on: bool,
+}
+
 /// How what came out differs from what was written.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Report {

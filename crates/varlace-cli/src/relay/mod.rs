@@ -13,18 +13,19 @@ use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
-use std::process::Command;
+use std::process::{Child, Command};
 
 use rustix::process::Pid;
 use varlace_local::Keyring;
 
 use self::channel::Channel;
 pub(crate) use self::messages::{Content, Report, Secret, redactor};
-use self::messages::{Request, Setup};
+use self::messages::{Farewell, Request, Setup};
 pub(crate) use self::serve::serve;
 
 /// A relay, as `run` sees it.
 pub(crate) struct Relay {
+    process: Child,
     channel: Channel,
     is_on_terminal: bool,
 }
@@ -43,7 +44,7 @@ impl Relay {
             io::pipe().map(|(reader, writer)| (reader.into(), writer.into()))?
         };
         let (ours, theirs) = UnixStream::pair()?;
-        Command::new(std::env::current_exe()?)
+        let process = Command::new(std::env::current_exe()?)
             .arg("relay")
             .env_remove(Keyring::VARIABLE)
             .stdin(OwnedFd::from(theirs))
@@ -54,7 +55,7 @@ impl Relay {
         channel.send(&Setup { content, secrets: secrets.to_vec() })?;
         // It answers once it is ready to mask, and safe from the signals that are meant for the command.
         channel.receive::<()>()?;
-        Ok((Self { channel, is_on_terminal }, inlet))
+        Ok((Self { process, channel, is_on_terminal }, inlet))
     }
 
     /// Lets the output flow.
@@ -74,6 +75,16 @@ impl Relay {
     /// Waits until all that the command wrote has passed. The relay lives on while its input is open.
     pub(crate) fn finish(mut self) -> io::Result<Report> {
         self.channel.send(&Request::Finish)?;
-        self.channel.receive()
+        let Farewell { report, lives_on } = self.channel.receive()?;
+        if !lives_on {
+            self.dismiss()?;
+        }
+        Ok(report)
+    }
+
+    /// Ends a relay that has nothing to pass on. In a container, nobody else might collect it.
+    pub(crate) fn dismiss(mut self) -> io::Result<()> {
+        drop(self.channel);
+        self.process.wait().map(drop)
     }
 }

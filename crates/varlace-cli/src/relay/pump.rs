@@ -64,6 +64,10 @@ impl Pump {
         })
     }
 
+    pub(super) fn is_open(&self) -> bool {
+        self.input.is_some()
+    }
+
     pub(super) fn watch(&self) -> Option<Watch> {
         Some(Watch { input: self.input.clone()?, patience: self.terminal.as_ref().map(|_| TICK) })
     }
@@ -117,7 +121,7 @@ impl Pump {
 
     /// Writes all that is held back.
     pub(super) fn flush(&mut self) {
-        if self.input.is_some() {
+        if self.is_open() {
             self.rest();
             self.stream.flush(&mut self.masked);
             self.write();

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use nix::sys::signal::SigSet;
@@ -14,7 +14,7 @@ use nix::sys::signal::Signal::{
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::channel::Channel;
-use super::messages::{Request, Setup};
+use super::messages::{Farewell, Request, Setup};
 use super::pump::Pump;
 use crate::print;
 
@@ -26,19 +26,23 @@ pub(crate) fn serve() -> io::Result<()> {
     SigSet::from_iter(deaf_to).thread_block()?;
     let mut channel = Channel::new(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?));
     let input = File::from(channel.receive_file()?);
-    let pump = Mutex::new(Pump::new(input, channel.receive::<Setup>()?)?);
+    let pump = Arc::new(Mutex::new(Pump::new(input, channel.receive::<Setup>()?)?));
     channel.send(&())?;
     // If the command could not start, `run` says why.
     let Some(child) = channel.receive().ok().and_then(Pid::from_raw) else { return Ok(()) };
 
-    thread::scope(|scope| {
-        thread::Builder::new().spawn_scoped(scope, || flow(&pump))?;
-        if answer(&mut channel, &pump).is_err() {
-            // `run` was killed, and whoever did that meant the command.
-            let _ = kill_process(child, Signal::KILL);
-        }
-        io::Result::Ok(())
+    let flowing = thread::Builder::new().spawn({
+        let pump = Arc::clone(&pump);
+        move || flow(&pump)
     })?;
+    if answer(&mut channel, &pump).is_err() {
+        // `run` was killed, and whoever did that meant the command.
+        let _ = kill_process(child, Signal::KILL);
+    }
+    let is_open = lock(&pump).is_open();
+    if is_open && flowing.join().is_err() {
+        return Err(io::Error::other("the output could not be masked"));
+    }
     // What a job did after `run` returned can no longer change its status.
     print::errors(&lock(&pump).report().errors());
     Ok(())
@@ -67,7 +71,7 @@ fn answer(channel: &mut Channel, pump: &Mutex<Pump>) -> io::Result<()> {
     pump.catch_up();
     pump.flush();
     // The command is gone, so there is nothing to kill if `run` is too.
-    let _ = channel.send(&pump.report());
+    let _ = channel.send(&Farewell { report: pump.report(), lives_on: pump.is_open() });
     Ok(())
 }
 

@@ -111,3 +111,15 @@ fn it_ends_as_the_command_does() {
     both_print("$RUN ./bare here", "no first line here\n");
     both_print("$RUN sh -c 'echo third >&3' 3>&1", "third\n");
 }
+
+#[test]
+#[ignore = "needs bash and python3"]
+fn no_process_is_left_for_others_to_collect() {
+    // It adopts orphans, as the first process of a container does.
+    let parent = "python3 -c 'import ctypes, os, subprocess, sys
+ctypes.CDLL(None).prctl(36, 1, 0, 0, 0)
+subprocess.run(sys.argv[1:])
+try: print(os.wait())
+except ChildProcessError: print(\"none\")'";
+    both_print(&format!("{parent} $RUN true; {parent} $RUN no-such-program"), "none\nnone\n");
+}

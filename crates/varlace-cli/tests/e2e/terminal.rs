@@ -62,7 +62,12 @@ fn ctrl_c_stops_the_calling_script() {
             wait_until("the sibling", || caller != "make -j2" || shop.path("sibling").exists());
             screen.press("\x03");
             screen.prompt();
-            assert_eq!(screen.ask("echo $?; ls | grep deployed"), "130\r\n", "{caller}");
+            let after = screen.ask("echo $?; ls | grep deployed");
+            // With or without varlace, make sometimes reports its children's failure instead.
+            assert!(
+                after == "130\r\n" || after == "2\r\n" && caller == "make -j2",
+                "{caller}: {after}"
+            );
         }
     });
 }
