@@ -22,9 +22,11 @@ const QUOTINGS: [(&str, &str); 2] = [("\"", "\"\""), ("'", "'\"'\"'")];
 pub fn forms(secret: &str) -> Vec<Vec<u8>> {
     let mut forms = Vec::new();
     add_forms(secret, &mut forms);
+    if secret.trim() != secret {
+        add_forms(secret.trim(), &mut forms);
+    }
     // Letters and digits, as most draws are, have nothing inside them.
     if !is_alphanumeric(secret) {
-        add_forms(secret.trim(), &mut forms);
         for part in parts(secret) {
             add_forms(&part, &mut forms);
         }
@@ -41,7 +43,8 @@ fn is_alphanumeric(text: &str) -> bool {
 
 fn add_forms(text: &str, forms: &mut Vec<Vec<u8>>) {
     forms.push(text.into());
-    forms.extend(base64(text.as_bytes()).filter(|form| form.len() >= SHORTEST_ANYWHERE));
+    forms
+        .extend(base64(text.as_bytes()).into_iter().filter(|form| form.len() >= SHORTEST_ANYWHERE));
     if is_alphanumeric(text) {
         return;
     }
@@ -90,7 +93,7 @@ fn in_latin_1(text: &str) -> Vec<u8> {
 }
 
 /// For 0, 1 and 2 bytes before the secret, the characters that depend on the secret alone.
-fn base64(secret: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+fn base64(secret: &[u8]) -> Vec<Vec<u8>> {
     let mut forms = Vec::new();
     for engine in [BASE64_STANDARD, BASE64_URL_SAFE] {
         for (before, padding) in [&[][..], &[0], &[0, 0]].into_iter().enumerate() {
@@ -103,5 +106,5 @@ fn base64(secret: &[u8]) -> impl Iterator<Item = Vec<u8>> {
             forms.push(if is_too_short { encoded } else { own.to_vec() });
         }
     }
-    forms.into_iter()
+    forms
 }

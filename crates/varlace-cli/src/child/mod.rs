@@ -39,7 +39,7 @@ pub(crate) fn run(launch: &Launch, secrets: &[Secret], masking: Masking) -> io::
     if relays.is_empty() {
         return Ok(launch.exec());
     }
-    let mut signals = Signals::new()?;
+    let signals = Signals::new()?;
     let child = match launch.spawn(stdout, stderr) {
         Ok(child) => Pid::from_child(&child),
         Err(error) => {
@@ -48,14 +48,14 @@ pub(crate) fn run(launch: &Launch, secrets: &[Secret], masking: Masking) -> io::
         }
     };
     // Not before now, or the command would not inherit what `nohup` or a shell's `&` ignores.
-    signals.pass_on_to(child)?;
+    let passing_on = signals.pass_on_to(child)?;
     let_go_of_pipes()?;
     for relay in &mut relays {
         relay.start(child)?;
     }
 
     let status = wait(child, &mut relays)?;
-    signals.stop_passing_on();
+    passing_on.stop();
     let reports = relays.into_iter().map(Relay::finish).collect::<io::Result<Vec<Report>>>()?;
     Ok(exit_like(status, &reports))
 }

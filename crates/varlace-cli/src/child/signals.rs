@@ -27,20 +27,22 @@ const PASSED_ON: [i32; 9] =
 /// How long the last output may take to pass, once a signal has asked us to end.
 const GRACE: Duration = Duration::from_secs(1);
 
-pub(super) struct Signals {
-    /// Gone to its thread once the command runs.
-    caught: Option<SignalsInfo<WithOrigin>>,
+/// Our signals, before there is a command to pass them on to.
+pub(super) struct Signals(SignalsInfo<WithOrigin>);
+
+/// Our signals, on their way to the command.
+pub(super) struct PassingOn {
     has_ended: Arc<AtomicBool>,
 }
 
 impl Signals {
     pub(super) fn new() -> io::Result<Self> {
         // If our parent ignores this signal, so do we, and the system would discard the exit status.
-        Ok(Self { caught: Some(SignalsInfo::new([SIGCHLD])?), has_ended: Arc::default() })
+        SignalsInfo::new([SIGCHLD]).map(Self)
     }
 
-    pub(super) fn pass_on_to(&mut self, child: Pid) -> io::Result<()> {
-        let Some(mut caught) = self.caught.take() else { return Ok(()) };
+    pub(super) fn pass_on_to(self, child: Pid) -> io::Result<PassingOn> {
+        let Self(mut caught) = self;
         for signal in PASSED_ON {
             caught.add_signal(signal)?;
         }
@@ -54,7 +56,8 @@ impl Signals {
                 }
             }
         })?;
-        let has_ended = Arc::clone(&self.has_ended);
+        let passing_on = PassingOn { has_ended: Arc::default() };
+        let has_ended = Arc::clone(&passing_on.has_ended);
         thread::Builder::new().spawn(move || {
             for origin in caught.forever() {
                 if has_ended.load(Ordering::SeqCst) {
@@ -64,10 +67,12 @@ impl Signals {
                 }
             }
         })?;
-        Ok(())
+        Ok(passing_on)
     }
+}
 
-    pub(super) fn stop_passing_on(&self) {
+impl PassingOn {
+    pub(super) fn stop(self) {
         self.has_ended.store(true, Ordering::SeqCst);
     }
 }

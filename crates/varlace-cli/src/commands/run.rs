@@ -13,7 +13,7 @@ use crate::arguments::{Global, Run};
 use crate::child::{self, Launch, Masking};
 use crate::failure::{Failure, Outcome};
 use crate::print;
-use crate::relay::{Secret, redactor};
+use crate::relay::Secret;
 
 pub(super) fn run(global: &Global, run: &Run) -> Outcome<ExitCode> {
     let [program, arguments @ ..] = run.command.as_slice() else {
@@ -45,10 +45,12 @@ fn masking(run: &Run) -> Outcome<Masking> {
 }
 
 pub(super) fn redact(global: &Global, service: &str) -> Outcome {
-    let secrets = with_release(global, service, true, |release| Ok(secrets(release)))?;
+    let redactor = with_release(global, service, true, |release| {
+        Ok(release.redactor().map_err(io::Error::other)?)
+    })?;
     // Standard output's own buffer would hold a prompt back until a newline.
     let output = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    let mut log = redactor(&secrets)?.writer(output);
+    let mut log = redactor.writer(output);
     io::copy(&mut io::stdin().lock(), &mut log)?;
     log.finish()?;
     Ok(())

@@ -1,10 +1,8 @@
 //! What `run` and a relay tell each other.
 
 use std::collections::BTreeSet;
-use std::io;
 
 use serde::{Deserialize, Serialize};
-use varlace::redact::Redactor;
 use varlace_local::Diagnostic;
 
 use crate::print;
@@ -14,10 +12,6 @@ use crate::print;
 pub(crate) struct Secret {
     pub(crate) text: String,
     pub(crate) name: String,
-}
-
-pub(crate) fn redactor(secrets: &[Secret]) -> io::Result<Redactor> {
-    Redactor::new(secrets.iter().map(|secret| &secret.text)).map_err(io::Error::other)
 }
 
 /// What an output holds.

@@ -19,7 +19,7 @@ use rustix::process::Pid;
 use varlace_local::Keyring;
 
 use self::channel::Channel;
-pub(crate) use self::messages::{Content, Report, Secret, redactor};
+pub(crate) use self::messages::{Content, Report, Secret};
 use self::messages::{Farewell, Request, Setup};
 pub(crate) use self::serve::serve;
 

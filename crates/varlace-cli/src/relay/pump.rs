@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
-use varlace::redact::Stream;
+use varlace::redact::{Redactor, Stream};
 
-use super::messages::{Content, Report, Setup, WriteFailure, redactor};
+use super::messages::{Content, Report, Setup, WriteFailure};
 use super::terminal::Terminal;
 
 const CHUNK: usize = 64 << 10;
@@ -51,10 +51,11 @@ impl Pump {
         rustix::io::ioctl_fionbio(&input, true)?;
         let input = Arc::new(input);
         let terminal = io::stdout().is_terminal().then(|| Terminal::new(Arc::clone(&input)));
+        let redactor = Redactor::new(setup.secrets.iter().map(|secret| &secret.text));
         Ok(Self {
             input: Some(input),
             terminal: terminal.transpose()?,
-            stream: redactor(&setup.secrets)?.stream(),
+            stream: redactor.map_err(io::Error::other)?.stream(),
             setup,
             chunk: Vec::with_capacity(CHUNK),
             masked: Vec::new(),
