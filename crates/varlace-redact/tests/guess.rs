@@ -11,7 +11,10 @@ fn check(variables: &str, expected: bool) {
 
 #[test]
 fn switches_are_harmless_under_any_key() {
-    check("AUTH_ENABLED=true\nDB_PASSWORD=null\nAPI_KEY=\nSECRET=False\nSKIP_AUTH=1", true);
+    check(
+        "AUTH_ENABLED=true\nDB_PASSWORD=null\nAPI_KEY=\nSECRET=False\nSKIP_AUTH=1\nTOKEN_MODE=1\nKEY_FILE=0",
+        true,
+    );
 }
 
 #[test]

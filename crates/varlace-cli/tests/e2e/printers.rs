@@ -86,6 +86,8 @@ fn a_password_with_marks() {
     ] {
         check(&project, &script, &["Tr0ub", "horse9"]);
     }
+    // `Tr0`, in base64.
+    check(&project, "varlace resolve web --format kubernetes", &["VHIw"]);
 }
 
 #[test]

@@ -10,8 +10,8 @@ pub(crate) use self::shape::is_host;
 pub(crate) use self::words::is_words;
 
 /// Values that switch something on or off, or say that there is none.
-const SWITCHES: [&str; 11] =
-    ["", "true", "false", "yes", "no", "on", "off", "null", "nil", "none", "undefined"];
+const SWITCHES: [&str; 13] =
+    ["", "true", "false", "yes", "no", "on", "off", "0", "1", "null", "nil", "none", "undefined"];
 
 /// Whether `value` is plainly no secret, judged by the whole words of `key` and by its own shape.
 ///
@@ -27,8 +27,8 @@ pub fn is_harmless(key: &str, value: &str) -> bool {
         return true;
     }
     match Purpose::of(key) {
-        Purpose::Secret => matches!(value, "0" | "1"),
-        Purpose::SecretOrMechanism => matches!(value, "0" | "1") || shape::is_mechanism(value),
+        Purpose::Secret => false,
+        Purpose::SecretOrMechanism => shape::is_mechanism(value),
         Purpose::AmountOfSecret => shape::is_amount(value),
         Purpose::PlaceOfSecret => shape::is_place(value),
         Purpose::KindOfSecret => shape::is_label(value) && !value.contains(char::is_numeric),
