@@ -8,13 +8,16 @@ use std::sync::Arc;
 use crate::Redactor;
 use crate::found::Found;
 use crate::scan::{RECENT, Scan};
-use crate::unescape::Unescaper;
+use crate::unescape::{BACKSPACE, Unescaper, WRAP};
 
 pub(crate) struct Finder {
     as_written: Scan,
     unescaper: Unescaper,
     /// `None` while no escape is near, when it would only repeat the work of `as_written`.
     unescaped: Option<Scan>,
+    /// Whether the log ends in a space that it has not searched, since that may start a [`WRAP`].
+    space_waits: bool,
+    space_starts_a_secret: bool,
     /// In positions of the log.
     pub(crate) found: Found,
 }
@@ -23,18 +26,39 @@ impl Finder {
     pub(crate) fn new(redactor: Redactor) -> Self {
         Self {
             unescaper: Unescaper::new(Some(Arc::clone(&redactor.0.folds))),
+            space_waits: false,
+            space_starts_a_secret: redactor.0.space_starts_a_secret,
             as_written: Scan::new(redactor),
             unescaped: None,
             found: Found::default(),
         }
     }
 
-    /// How many bytes it has been given.
+    /// How many bytes it has searched.
     pub(crate) fn position(&self) -> u64 {
         self.as_written.position
     }
 
-    pub(crate) fn read(&mut self, chunk: &[u8]) {
+    pub(crate) fn read(&mut self, mut chunk: &[u8]) {
+        if let (true, [BACKSPACE, rest @ ..]) = (self.space_waits, chunk) {
+            self.space_waits = false;
+            self.search(WRAP);
+            chunk = rest;
+        }
+        self.stop_waiting();
+        let before_space = chunk.strip_suffix(b" ");
+        self.space_waits = before_space.is_some();
+        self.search(before_space.unwrap_or(chunk));
+    }
+
+    /// Takes a last space for what it is.
+    pub(crate) fn stop_waiting(&mut self) {
+        if std::mem::take(&mut self.space_waits) {
+            self.search(b" ");
+        }
+    }
+
+    fn search(&mut self, chunk: &[u8]) {
         let text_position = self.unescaper.text_length;
         let text = self.unescaper.read(chunk);
         if self.unescaped.is_none() && matches!(text, Cow::Owned(_)) {
@@ -58,6 +82,7 @@ impl Finder {
 
     /// Finds what counts as a secret if the log ends here.
     pub(crate) fn find_at_end(&mut self) {
+        self.stop_waiting();
         self.as_written.find_at_end(&mut self.found);
         // A whole line that ends with a phrase's first words was not cut off.
         if !self.unescaper.ends_in_fold() {
@@ -67,7 +92,9 @@ impl Finder {
 
     /// Where the next secret can start at the earliest.
     pub(crate) fn decided(&self) -> u64 {
-        self.position_before(Scan::undecided)
+        let decided = self.position_before(Scan::undecided);
+        let is_harmless = decided == self.position() && !self.space_starts_a_secret;
+        decided + u64::from(self.space_waits && is_harmless)
     }
 
     /// How far the log may show during a pause.

@@ -17,6 +17,7 @@ pub(crate) struct Shared {
     pub(crate) sieves: Vec<Sieve>,
     pub(crate) words: Words,
     pub(crate) folds: Arc<Folds>,
+    pub(crate) space_starts_a_secret: bool,
 }
 
 /// The secrets need more automaton states than 31 bits can number.
@@ -39,6 +40,7 @@ impl Redactor {
         texts.sort_unstable();
         texts.dedup_by(|later, earlier| later.1 == earlier.1);
         let folds = Arc::new(Folds::of(texts.iter().map(|(_, text, _)| text.as_slice())));
+        let space_starts_a_secret = texts.iter().any(|(_, text, _)| text.starts_with(b" "));
         let patterns = texts.into_iter().map(|(_, text, number)| Pattern::new(text, number));
         let (short, long): (Vec<_>, Vec<_>) =
             patterns.partition(|pattern| pattern.text.len() < SHORTEST_ANYWHERE);
@@ -47,6 +49,7 @@ impl Redactor {
             patterns: Patterns::new(long)?,
             words: Words::new(short)?,
             folds,
+            space_starts_a_secret,
         })))
     }
 

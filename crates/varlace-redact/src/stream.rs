@@ -48,6 +48,7 @@ impl Stream {
     ///
     /// If a secret does go on after the pause, its start has shown: at most 7 bytes, and under a third.
     pub fn pause(&mut self, output: &mut Vec<u8>) {
+        self.finder.stop_waiting();
         self.settle(&[], self.finder.safe_to_show(), output);
     }
 

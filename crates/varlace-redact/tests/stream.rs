@@ -65,10 +65,36 @@ fn it_says_which_secrets_it_found() {
 
 #[test]
 fn endless_filler_inside_a_secret_is_not_held() {
-    for filler in ["\\", "\r", "\x1b[0m", "'", "&#0"] {
+    for filler in ["\\", "\r", "\x1b[0m", "'", "&#0", " \x08"] {
         let mut stream = Redactor::new(["tulip'4471"]).unwrap().stream();
         let (log, mut output) = (format!("tulip'{}", filler.repeat(50_000)), Vec::new());
         stream.push(log.as_bytes(), &mut output);
         assert!(log.len() - output.len() < 200, "{filler:?}");
     }
+}
+
+#[test]
+fn a_pager_may_wrap_a_secret_anywhere() {
+    let redactor = Redactor::new(["tu@lip/4471", "x7z"]).unwrap();
+    for printed in ["tu@lip/4471", "tu%40lip%2F4471", r"tu\u0040lip\/4471", "x7z"] {
+        for edge in 1..printed.len() {
+            let (start, end) = printed.split_at(edge);
+            let log = format!("a {start} \x08{end} b");
+            for size in 1..=log.len() {
+                let (mut stream, mut output) = (redactor.stream(), Vec::new());
+                for chunk in log.as_bytes().chunks(size) {
+                    stream.push(chunk, &mut output);
+                }
+                assert_eq!(output, b"a *** b", "{log:?} in chunks of {size}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_space_of_a_prompt_shows() {
+    let (mut stream, mut output) = (Redactor::new(["tulip-4471"]).unwrap().stream(), Vec::new());
+    stream.push(b"Name: ", &mut output);
+    assert_eq!(output, b"Name: ");
+    assert_eq!(with_pauses("postgres://a:b@h", &["User postgres: "]), ["User postgres: "]);
 }

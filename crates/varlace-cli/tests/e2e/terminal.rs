@@ -209,6 +209,17 @@ fn a_pager_gets_its_keys() {
 }
 
 #[test]
+#[ignore = "needs bash and less"]
+fn a_secret_is_masked_where_a_pager_wraps_it() {
+    let shop = Sandbox::shop();
+    let mut screen = screen(&shop, "varlace run web --");
+    // The screen's edge falls in the middle of the token.
+    screen.enter(r#"LESS= LESSHISTFILE=- $RUN sh -c 'printf "%0105d<$TOKEN>\n" 0 | less'"#);
+    screen.expect("0<");
+    assert_eq!(screen.expect(">"), "***");
+}
+
+#[test]
 #[ignore = "needs bash"]
 fn a_terminal_is_masked_quietly_and_a_pause_shows_little() {
     let shop = Sandbox::shop();

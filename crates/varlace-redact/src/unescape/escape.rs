@@ -1,6 +1,9 @@
 //! Reads one escape, in any of the notations that printers use.
 
 const ESC: u8 = 0x1B;
+pub(crate) const BACKSPACE: u8 = 0x08;
+/// What a pager writes at the edge of the screen, to make the terminal go on in the next row.
+pub(crate) const WRAP: &[u8] = &[b' ', BACKSPACE];
 /// No escape is longer, which bounds what waits for the next chunk.
 const LONGEST: usize = 40;
 
@@ -9,7 +12,7 @@ const LONGEST: usize = 40;
 pub(super) enum Meaning {
     Byte(u8),
     Character(char),
-    /// A colour.
+    /// A colour, or a pager's wrap.
     Nothing,
     /// A backslash and a line break, which continue the line.
     Continuation,
@@ -34,6 +37,7 @@ pub(super) fn first(text: &[u8]) -> Option<(Meaning, usize)> {
         b'%' => reader.byte(2, 16),
         b'&' => reader.entity(),
         ESC => reader.terminal_code(),
+        b' ' if text.starts_with(WRAP) => return Some((Meaning::Nothing, WRAP.len())),
         _ => Err(Failure::NoEscape),
     };
     match parsed {
@@ -49,11 +53,15 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn peek(&self) -> Parsed<u8> {
-        if self.read + 1 >= LONGEST {
-            return Err(Failure::NoEscape);
+    fn peek(&mut self) -> Parsed<u8> {
+        while self.read + 1 < LONGEST {
+            match self.text.get(self.read..).unwrap_or_default() {
+                [b' ', BACKSPACE, ..] => self.read += WRAP.len(),
+                [byte, ..] => return Ok(*byte),
+                [] => return Err(Failure::CutOff),
+            }
         }
-        self.text.get(self.read).copied().ok_or(Failure::CutOff)
+        Err(Failure::NoEscape)
     }
 
     fn next(&mut self) -> Parsed<u8> {
@@ -112,7 +120,7 @@ impl Reader<'_> {
             b'\n' => return Ok(Meaning::Continuation),
             b'\r' if self.takes(b"\n")? => return Ok(Meaning::Continuation),
             b'a' => 0x07,
-            b'b' => 0x08,
+            b'b' => BACKSPACE,
             b'e' | b'E' => ESC,
             b'f' => 0x0C,
             b'n' => b'\n',

@@ -11,9 +11,10 @@ mod origins;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use memchr::{memchr2_iter, memchr3_iter};
+use memchr::memchr3_iter;
 
 use self::escape::Meaning;
+pub(crate) use self::escape::{BACKSPACE, WRAP};
 use self::filler::Filler;
 pub(crate) use self::folds::Folds;
 use self::origins::Origins;
@@ -56,6 +57,7 @@ impl Unescaper {
     }
 
     /// The text of the next chunk. It is borrowed if it is the chunk itself.
+    /// It sees a [`WRAP`] only if one chunk has all of it.
     pub(crate) fn read<'a>(&mut self, chunk: &'a [u8]) -> Cow<'a, [u8]> {
         if self.open_escape.is_empty() {
             return self.unescape(chunk);
@@ -134,7 +136,11 @@ impl Unescaper {
 
 /// The positions of the bytes that may be filler or start an escape, in order.
 fn marks(log: &[u8]) -> Vec<usize> {
-    let mut marks: Vec<usize> = memchr2_iter(b'\n', b'\r', log).collect();
+    let mut marks = Vec::new();
+    for at in memchr3_iter(b'\n', b'\r', BACKSPACE, log) {
+        let ends_a_wrap = log.get(..=at).is_some_and(|seen| seen.ends_with(WRAP));
+        marks.push(if ends_a_wrap { at - 1 } else { at });
+    }
     marks.extend(memchr3_iter(b'\\', b'%', b'&', log));
     marks.extend(memchr3_iter(b'\'', b'$', 0x1B, log));
     marks.sort();

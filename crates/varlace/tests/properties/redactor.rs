@@ -11,7 +11,7 @@ use varlace::redact::{Redactor, forms, is_harmless};
 use crate::config;
 
 /// The bytes with which a log stops reading as it is written.
-const MARKS: &[u8] = b"\\%&'$\x1b\r\n";
+const MARKS: &[u8] = b"\\%&'$\x1b\r\n\x08";
 
 /// Secrets that overlap, nest and repeat, of lengths on both sides of each limit in the search.
 fn secrets() -> impl Strategy<Value = Vec<String>> {
@@ -52,7 +52,7 @@ fn plain_scene() -> impl Strategy<Value = (Vec<String>, Vec<u8>)> {
 fn escaped_scene() -> impl Strategy<Value = (Vec<String>, Vec<u8>)> {
     const NOISE: &[&str] = &[
         "\\", "\\n", "\\u00", "\\u0061", "\\\n", "%", "%6", "%61", "&", "&#97;", "&am", "'", "$",
-        "\r", "\n", "\n  ", " ", "\x1b", "\x1b[1m", "\x1b[2;", "a",
+        "\r", "\n", "\n  ", " ", "\x1b", "\x1b[1m", "\x1b[2;", "a", " \x08", "\x08",
     ];
     let secrets = vec(prop_oneof!["[ab]{1,12}", "[ab6'$%&\\\\ \n]{2,30}", "[abAB]{60,70}"], 1..4);
     let noise = || select(NOISE).prop_map(Vec::from);
@@ -147,12 +147,18 @@ fn only_what_may_begin_a_secret_is_held_back() {
         let (mut stream, mut output) = (redactor.stream(), Vec::new());
         for cut in cuts.windows(2) {
             stream.push(&log[cut[0]..cut[1]], &mut output);
-            let seen = &log[..cut[1]];
+            // A last space may start a pager's wrap, so what it follows is not decided by it.
+            let (seen, space) = match &log[..cut[1]] {
+                [seen @ .., b' '] => (seen, true),
+                seen => (seen, false),
+            };
             let may_begin = |&at: &usize| {
                 patterns.iter().any(|it| it.starts_with(&seen[at..]) && may_start(it, seen, at))
             };
-            let decided = (0..seen.len()).find(may_begin).unwrap_or(seen.len());
-            prop_assert!(output.starts_with(&model(patterns, seen, decided)));
+            let space_shows = space && !patterns.iter().any(|it| it.starts_with(b" "));
+            let all = seen.len() + usize::from(space_shows);
+            let decided = (0..seen.len()).find(may_begin).unwrap_or(all);
+            prop_assert!(output.starts_with(&model(patterns, &log[..cut[1]], decided)));
             prop_assert!(whole.starts_with(&output));
         }
         Ok(())
