@@ -33,6 +33,6 @@ pub use keyring::Keyring;
 pub use listing::{Listed, WrittenIn};
 pub use load::Loaded;
 pub use project::{DEFAULT_ENVIRONMENT, Project, init};
-pub use secrecy::Said;
+pub use secrecy::{Said, masks_a_word};
 pub use source::Source;
 pub use state::Address;

@@ -4,9 +4,11 @@ use std::borrow::Cow;
 
 use varlace::ast::{Argument, Expression, Segment, Term};
 use varlace::grammar::{Syntax, arguments, filters, unquote};
-use varlace::redact::{is_harmless, names_a_secret};
+use varlace::redact::{forms, is_harmless, names_a_secret};
 
 use crate::{Error, Result};
+
+const LONGEST_WORD: usize = 12;
 
 /// The keys that the user called plain or secret.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,6 +39,14 @@ impl Said<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether masking this secret would mask what logs hold by chance: a few letters, or a switch such as `1`.
+pub fn masks_a_word(secret: &str) -> bool {
+    let is_switch = !secret.trim().is_empty() && is_harmless("PASSWORD", secret);
+    let is_word =
+        |form: &Vec<u8>| form.len() <= LONGEST_WORD && form.iter().all(u8::is_ascii_lowercase);
+    is_switch || forms(secret).iter().any(is_word)
 }
 
 /// Whether the text that was typed for `key` may be a secret. What a reference or a draw brings

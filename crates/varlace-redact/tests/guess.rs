@@ -93,6 +93,7 @@ fn a_credential_is_secret_under_any_key() {
     for key in ["A", "DB_URL", "APP_NAME", "CONNECTION", "KEY_PATH", "TIMEOUT"] {
         for value in [
             "redis://:lilac@cache:6379",
+            "rediss://lilac@cache:6379",
             "mysql://app:li/lac@db/shop",
             "https://lilac@errors.example/7",
             "https://maps.example/v1?key=lilac",

@@ -5,12 +5,17 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use varlace::Plan;
-use varlace_local::{Address, ApplyOptions, ImportOptions, Said, Source, Value, read_template};
+use varlace_local::{
+    Address, ApplyOptions, ImportOptions, Said, Source, Value, masks_a_word, read_template,
+};
 
 use super::input;
 use crate::arguments::{Global, Import, Install, Variable};
 use crate::failure::{Failure, Outcome};
 use crate::print::{self, list, status};
+
+const WORD_NOTE: &str = "a secret that is an ordinary word, or has one for a password, \
+    is masked wherever a log has that word";
 
 pub(super) fn init(global: &Global) -> Outcome {
     varlace_local::init(&global.folder)?;
@@ -45,13 +50,17 @@ pub(super) fn set(
     let text = given.cloned().map_or_else(|| input::hidden(&format!("value of {address}")), Ok)?;
     let value = Value {
         address: address.clone(),
-        text: text.into(),
+        text: text.as_str().into(),
         literal: literal || given.is_none(),
         // Nobody hides a harmless value from their shell's history.
         secret: secret.or(given.is_none().then_some(true)),
     };
     let plan = global.editor()?.set(&global.environment, &[value], variable.force)?;
-    let kind = if is_secret(&plan, &address) { "a secret" } else { "plain text" };
+    let is_secret = is_secret(&plan, &address);
+    if is_secret && masks_a_word(&text) {
+        print::notes([format!("{WORD_NOTE}; if this is no secret, set it again with --plain")]);
+    }
+    let kind = if is_secret { "a secret" } else { "plain text" };
     changed(format!("Set {address} in {}, as {kind}.", global.environment), &plan)
 }
 
@@ -81,8 +90,7 @@ pub(super) fn import(global: &Global, import: &Import) -> Outcome {
     }
     if !imported.words.is_empty() {
         print::notes([format!(
-            "a secret that is an ordinary word is masked wherever a log has that word; \
-             if one of these is no secret, import again with --plain KEY: {}",
+            "{WORD_NOTE}; if one of these is no secret, import again with --plain KEY: {}",
             list(&imported.words)
         )]);
     }

@@ -107,10 +107,19 @@ fn an_answer_is_secret_where_it_becomes_a_password() {
 }
 
 #[test]
-fn import_points_out_a_secret_that_is_a_word() {
-    let file = "DB_PASSWORD=postgres\nAPI_KEY=poppy-9023";
-    let told = succeed(&mut Sandbox::shop().varlace("import web -"), file).err;
-    assert!(told.contains("--plain KEY: DB_PASSWORD\n"), "{told}");
+fn a_secret_that_is_a_word_is_pointed_out() {
+    let shop = Sandbox::shop();
+    let file = "DB_PASSWORD=postgres\nAPI_KEY=poppy-9023\nDSN=pg://app:postgres@db/shop";
+    let told = succeed(&mut shop.varlace("import web -"), file).err;
+    assert!(told.contains("--plain KEY: DB_PASSWORD, DSN\n"), "{told}");
+    for (words, text, has_note) in [
+        ("set web A", "1", true),
+        ("set web B", "poppy-9023", false),
+        ("set web C --plain", "1", false),
+    ] {
+        let told = succeed(&mut shop.varlace(words), text).err;
+        assert_eq!(told.contains("ordinary word"), has_note, "{told}");
+    }
 }
 
 #[test]

@@ -5,10 +5,8 @@ use varlace::Plan;
 use super::{Editor, Value};
 use crate::import::{has_shell_variable, read};
 use crate::load::stored;
-use crate::secrecy::Said;
+use crate::secrecy::{Said, masks_a_word};
 use crate::{Address, Error, Result, Source};
-
-const LONGEST_WORD: usize = 12;
 
 /// How to import a file.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,7 +33,7 @@ pub struct Imported {
     pub secret: Vec<String>,
     /// The other keys.
     pub plain: Vec<String>,
-    /// The secret keys whose values are only a few letters, which a log may hold by chance.
+    /// The secret keys whose values are or hold a word that a log may have by chance.
     pub words: Vec<String>,
     /// The keys whose values have `$NAME` or `${NAME}`, which stay text.
     pub unexpanded: Vec<String>,
@@ -71,11 +69,8 @@ impl Editor {
             stored(plan.environment(), &Address::new(service, key)).is_some_and(|it| it.is_secret())
         };
         let (secret, plain): (Vec<_>, _) = pairs.keys().cloned().partition(is_secret);
-        let is_word = |text: &String| {
-            (1..=LONGEST_WORD).contains(&text.len()) && text.bytes().all(|c| c.is_ascii_lowercase())
-        };
-        let words =
-            secret.iter().filter(|key| pairs.get(*key).is_some_and(is_word)).cloned().collect();
+        let has_word = |key: &&String| pairs.get(*key).is_some_and(|text| masks_a_word(text));
+        let words = secret.iter().filter(has_word).cloned().collect();
         let unexpanded = pairs
             .iter()
             .filter(|(_, text)| !options.literal && has_shell_variable(text))

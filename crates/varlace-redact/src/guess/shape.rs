@@ -119,7 +119,8 @@ fn is_url(value: &str) -> bool {
     let (user, password) = login.split_once(':').unwrap_or((login, ""));
     let (name, port) = host.rsplit_once(':').filter(|_| !host.ends_with(']')).unwrap_or((host, ""));
     // On the web a user without a password is a token, as in an error tracker's address.
-    let takes_tokens = scheme.starts_with("http");
+    // To `redis-cli` it is the password.
+    let takes_tokens = ["http", "redis", "valkey"].iter().any(|start| scheme.starts_with(start));
     is_label(scheme)
         && !scheme.contains([' ', ','])
         && (user.is_empty() || is_label(user) && !takes_tokens)
