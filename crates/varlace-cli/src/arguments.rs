@@ -31,15 +31,28 @@ pub(crate) struct Global {
         hide_default_value = true
     )]
     pub(crate) folder: PathBuf,
-    /// The environment
-    #[arg(short, long, env = "VARLACE_ENV", default_value = DEFAULT_ENVIRONMENT, global = true)]
-    pub(crate) environment: String,
+    /// The environment [default: development, and for `plan` all of them]
+    #[arg(short, long, env = "VARLACE_ENV", global = true)]
+    pub(crate) environment: Option<String>,
     /// The commit of a release [default: git's HEAD]
     #[arg(long, value_name = "SHA", global = true)]
     pub(crate) commit: Option<String>,
     /// Print a report as JSON
     #[arg(long, global = true)]
     pub(crate) json: bool,
+}
+
+impl Global {
+    pub(crate) fn environment(&self) -> &str {
+        self.environment.as_deref().unwrap_or(DEFAULT_ENVIRONMENT)
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Force {
+    /// Change even what a database reads only at its first start, or hide a secret that is in use
+    #[arg(long)]
+    pub(crate) force: bool,
 }
 
 #[derive(Subcommand)]
@@ -49,17 +62,7 @@ pub(crate) enum Command {
     /// Find every problem of the config and the state, in every environment
     Check,
     /// Draw what the config asks for and the state lacks
-    Apply {
-        /// Delete the values that the config no longer uses
-        #[arg(long)]
-        prune: bool,
-        /// Copy another environment's plain `set` values
-        #[arg(long, value_name = "ENV")]
-        from: Option<String>,
-        /// Copy its secret ones too
-        #[arg(long, requires = "from")]
-        copy_secrets: bool,
-    },
+    Apply(Apply),
     /// Show what changed since a git revision, and who must redeploy
     Plan {
         /// The revision
@@ -140,10 +143,12 @@ pub(crate) enum Command {
         /// OLD and NEW are keys of the shared tier
         #[arg(long)]
         shared: bool,
+        #[command(flatten)]
+        force: Force,
     },
     /// Add a template's services to the config
     Install(Install),
-    /// List or remove environments
+    /// List, rename or remove environments
     #[command(subcommand)]
     Env(EnvCommand),
     /// Share or replace an environment's key
@@ -166,6 +171,24 @@ pub(crate) enum Command {
 }
 
 #[derive(Args)]
+pub(crate) struct Apply {
+    /// Delete the values that the config no longer uses
+    #[arg(long)]
+    pub(crate) prune: bool,
+    /// Copy another environment's plain `set` values
+    #[arg(long, value_name = "ENV")]
+    pub(crate) from: Option<String>,
+    /// Copy its secret ones too
+    #[arg(long, requires = "from")]
+    pub(crate) copy_secrets: bool,
+    /// Copy also over the values that are set here
+    #[arg(long, requires = "from")]
+    pub(crate) overwrite: bool,
+    #[command(flatten)]
+    pub(crate) force: Force,
+}
+
+#[derive(Args)]
 pub(crate) struct Import {
     #[arg(required = true, hide = true)]
     pub(crate) words: Vec<String>,
@@ -175,15 +198,17 @@ pub(crate) struct Import {
     /// Store every value as text, whatever it holds
     #[arg(long)]
     pub(crate) literal: bool,
+    /// Make $NAME and ${NAME} references, where the file or the service has that key
+    #[arg(long, conflicts_with = "literal")]
+    pub(crate) expand: bool,
     /// A key whose value is no secret
     #[arg(long, value_name = "KEY")]
     pub(crate) plain: Vec<String>,
     /// A key whose value is secret, however harmless it looks
     #[arg(long, value_name = "KEY")]
     pub(crate) secret: Vec<String>,
-    /// Change even what a database reads only at its first start
-    #[arg(long)]
-    pub(crate) force: bool,
+    #[command(flatten)]
+    pub(crate) force: Force,
 }
 
 #[derive(Args)]
@@ -201,6 +226,8 @@ pub(crate) struct Install {
     /// An input whose answer is secret, however harmless it looks
     #[arg(long, value_name = "KEY")]
     pub(crate) secret: Vec<String>,
+    #[command(flatten)]
+    pub(crate) force: Force,
 }
 
 #[derive(Args)]
@@ -224,9 +251,8 @@ pub(crate) struct Variable {
     /// The shared tier, in place of SERVICE
     #[arg(long)]
     shared: bool,
-    /// Change it even if a database reads it only at its first start
-    #[arg(long)]
-    pub(crate) force: bool,
+    #[command(flatten)]
+    pub(crate) force: Force,
 }
 
 impl Variable {
@@ -238,13 +264,15 @@ impl Variable {
             _ => return Err(Failure::usage("name a service and a key; or --shared and a key")),
         };
         if address.key.contains('=') {
-            return Err(Failure::usage(
-                "a key has no `=`; put a space between the key and its value",
+            return Err(Failure::usage_with(
+                "a key has no `=`",
+                "put a space between the key and its value",
             ));
         }
         match rest.len() > most {
-            true => Err(Failure::usage(
-                "there are too many arguments; put a value with spaces in quotes",
+            true => Err(Failure::usage_with(
+                "there are too many arguments",
+                "put a value with spaces in quotes",
             )),
             false => Ok((address, rest.first())),
         }
@@ -255,6 +283,13 @@ impl Variable {
 pub(crate) enum EnvCommand {
     /// List the declared environments, and those with state
     List,
+    /// Rename an environment, in the config and in its state
+    Rename {
+        old: String,
+        new: String,
+        #[command(flatten)]
+        force: Force,
+    },
     /// Delete an environment's state
     Remove {
         name: String,
@@ -280,7 +315,7 @@ pub(crate) enum Format {
     Json,
     /// For `eval` in sh and bash
     Shell,
-    /// For Docker Compose's `env_file`, and `varlace import --literal`
+    /// For Docker Compose's `env_file`, and other readers of .env files
     Dotenv,
     /// For `docker run --env-file`
     Docker,

@@ -12,7 +12,7 @@ pub(crate) enum Failure {
     /// A problem in the project: exit 1.
     Project(Error),
     /// A wrong call: exit 2.
-    Usage(String),
+    Usage(Error),
     Io(io::Error),
 }
 
@@ -20,7 +20,11 @@ pub(crate) type Outcome<T = ()> = Result<T, Failure>;
 
 impl Failure {
     pub(crate) fn usage(message: impl Into<String>) -> Self {
-        Self::Usage(message.into())
+        Self::Usage(Error::new("usage", message))
+    }
+
+    pub(crate) fn usage_with(message: impl Into<String>, help: &str) -> Self {
+        Self::Usage(Error::new("usage", message).with_help(help))
     }
 
     pub(crate) fn report(self, as_json: bool) -> ExitCode {
@@ -29,7 +33,7 @@ impl Failure {
                 return ExitCode::SUCCESS;
             }
             Self::Io(error) => (Error::new("io", error.to_string()), 1),
-            Self::Usage(message) => (Error::new("usage", message), 2),
+            Self::Usage(error) => (error, 2),
             Self::Project(error) => (error, 1),
         };
         print::errors(&error.0);

@@ -3,10 +3,10 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
-use varlace::Problem;
-use varlace_local::Diagnostic;
+use varlace::{Problem, Tier, VariableView};
+use varlace_local::{Diagnostic, Hidden, WrittenIn};
 
 pub(crate) fn line(text: impl Display) -> io::Result<()> {
     writeln!(io::stdout(), "{text}")
@@ -61,25 +61,55 @@ pub(crate) fn engine_warnings(problems: &[Problem]) {
     problems.iter().for_each(|problem| diagnostic(Level::WARNING, &problem.into()));
 }
 
-/// Shows a diagnostic as rustc would. A message names the fault and then, after a semicolon, its fix.
-fn diagnostic(level: Level<'_>, it: &Diagnostic) {
-    let (fault, fix) = it
-        .message
-        .split_once("; ")
-        .map_or((it.message.as_str(), None), |(fault, fix)| (fault, Some(fix)));
-    let snippet = it.location.iter().map(|at| {
-        Snippet::source(&at.source.text)
-            .path(&at.source.name)
-            .annotation(AnnotationKind::Primary.span(at.span.clone()))
-    });
-    let environments = (!it.environments.is_empty())
-        .then(|| Level::NOTE.message(format!("in {}", it.environments.join(", "))));
-    let group = Group::with_title(level.primary_title(fault).id(it.code)).elements(snippet);
-    status(
-        Renderer::styled().render(&[group
-            .elements(fix.map(|fix| Level::HELP.message(fix)))
-            .elements(environments)]),
-    );
+/// Shows a diagnostic as rustc would.
+fn diagnostic(level: Level<'_>, diagnostic: &Diagnostic) {
+    let mut group = Group::with_title(level.primary_title(&diagnostic.message).id(diagnostic.code));
+    match &diagnostic.location {
+        Some(at) if diagnostic.may_quote => {
+            let snippet = Snippet::source(&at.source.text).path(&at.source.name);
+            group =
+                group.element(snippet.annotation(AnnotationKind::Primary.span(at.span.clone())));
+        }
+        Some(at) => {
+            let (line, column) = at.position();
+            group = group.element(Origin::path(&at.source.name).line(line).char_column(column));
+        }
+        None => {}
+    }
+    if let Some(help) = &diagnostic.help {
+        group = group.element(Level::HELP.message(help));
+    }
+    if !diagnostic.environments.is_empty() {
+        group =
+            group.element(Level::NOTE.message(format!("in {}", list(&diagnostic.environments))));
+    }
+    status(Renderer::styled().render(&[group]));
+}
+
+/// Where a value was written, as `list` and `explain` say it.
+pub(crate) fn place(tier: Tier, written_in: WrittenIn) -> String {
+    let place = match (tier, written_in) {
+        (Tier::Shared, WrittenIn::State) => "shared, set",
+        (Tier::Shared, _) => "shared",
+        (Tier::Injected, _) => "injected",
+        (_, WrittenIn::State) => "set",
+        (_, WrittenIn::File) => "file",
+        _ => "config",
+    };
+    place.to_owned()
+}
+
+pub(crate) fn written(variable: &VariableView) -> String {
+    variable.written.clone().unwrap_or("(required)".to_owned())
+}
+
+/// Says that one value hides another, and where each is.
+pub(crate) fn hidden(Hidden { value, by, .. }: &Hidden) -> String {
+    let name = |origin: &varlace_local::Origin| match (origin.written_in, &origin.location) {
+        (WrittenIn::State, _) | (_, None) => format!("the `set` of {}", origin.address),
+        (_, Some(location)) => format!("{} at {location}", origin.address),
+    };
+    format!("{} is hidden by {}", name(value), name(by))
 }
 
 pub(crate) fn list(items: impl IntoIterator<Item = impl Display>) -> String {

@@ -8,10 +8,7 @@ use varlace::redact::{is_harmless, names_a_secret};
 use varlace::{Template, Written};
 
 use crate::Project;
-use crate::secrecy::{Said, typed_text};
-
-/// A key under which any words are harmless, so that only a password in them counts.
-const ANY_SETTING: &str = "NAME";
+use crate::secrecy::{ANY_SETTING, Said, typed_text};
 
 /// For each input, the key and the text of the variables that it fills in.
 struct Uses<'a> {

@@ -4,9 +4,11 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 
-use crate::config::sample_name;
-use crate::files::state_file;
-use crate::{Diagnostic, Loaded, Project, Result};
+use crate::config::WrittenValue;
+use crate::secrecy::{Looks, looks};
+use crate::state::State;
+use crate::store::state_file;
+use crate::{Address, DEFAULT_ENVIRONMENT, Diagnostic, Hidden, Loaded, Project, Result};
 
 /// What a check found. A fault that several environments share is listed once.
 #[derive(Debug, Default, Serialize)]
@@ -21,90 +23,147 @@ pub struct Report {
 }
 
 impl Project {
-    /// Checks every declared environment, and one for each pattern. It needs no key.
+    /// Checks each environment that has a name or a state, and each way in which patterns can match.
+    /// It needs no key.
     pub fn check(&self) -> Result<Report> {
+        let mut names = self.files.environments()?;
+        names.extend(self.files.lost()?);
+        names.extend(self.config.names().map(str::to_owned));
         let mut report = Report::default();
-        for (name, has_state) in self.environments()? {
-            let sample = sample_name(&name);
-            let found = if has_state && self.config.check_declared(&name).is_err() {
-                let message = format!(
-                    "{} belongs to no declared environment; declare it, or run `varlace env remove {name} --prune`",
-                    state_file(&name)
-                );
-                Report {
-                    warnings: vec![Diagnostic::new("unused_state", message)],
-                    ..Report::default()
-                }
-            } else {
-                self.load(&sample).map_or_else(
-                    |error| Report { errors: error.0, ..Report::default() },
-                    |loaded| loaded.check(),
-                )
-            };
-            let tagged = |mut diagnostic: Diagnostic| {
-                diagnostic.environments.push(name.clone());
-                diagnostic
-            };
-            report.errors.extend(found.errors.into_iter().map(tagged));
-            report.warnings.extend(found.warnings.into_iter().map(tagged));
-            report.notes.extend(found.notes.into_iter().filter(|_| sample == name));
+        for name in &names {
+            let found = self.load_to_check(name).map(|loaded| {
+                report.notes.extend(loaded.check_note());
+                loaded.check()
+            });
+            report.add(name, found);
         }
-        Ok(Report {
-            errors: merged(report.errors),
-            warnings: merged(report.warnings),
-            notes: report.notes,
-        })
+        for (patterns, name) in self.config.overlaps()? {
+            let found = Loaded::new(self, State::empty(&name)).map(|loaded| loaded.check());
+            report.add(&patterns.join(" with "), found);
+        }
+        report.errors = merged(report.errors);
+        report.warnings = merged(report.warnings);
+        Ok(report)
+    }
+
+    fn load_to_check(&self, name: &str) -> Result<Loaded<'_>> {
+        self.files.check_not_lost(name)?;
+        if !self.config.declares(name) {
+            let message = format!("{} belongs to no declared environment", state_file(name));
+            let help = format!(
+                "if you renamed it, `varlace env rename {name} NEW` keeps its secrets. If not, \
+                 declare it, or delete them with `varlace env remove {name} --prune`"
+            );
+            return Err(Diagnostic::new("unused_state", message).with_help(help).into());
+        }
+        self.load(name)
+    }
+}
+
+impl Report {
+    fn add(&mut self, environment: &str, found: Result<Self>) {
+        let found = found.unwrap_or_else(|error| Self { errors: error.0, ..Self::default() });
+        self.errors.extend(found.errors.into_iter().map(|error| error.found_in(environment)));
+        self.warnings
+            .extend(found.warnings.into_iter().map(|warning| warning.found_in(environment)));
     }
 }
 
 impl Loaded<'_> {
-    pub(crate) fn check(&self) -> Report {
-        let (name, has_state) = (&self.state.environment, self.state.key_id.is_some());
+    fn check(&self) -> Report {
         let found = self.project.engine.check(self.environment());
+        let mut report = Report::default();
         // Before its first write, an environment is expected to lack its draws and its required values.
-        let errors = found.errors.iter().filter(|problem| has_state || problem.code() != "unset");
-        let missing = self
-            .missing_draws()
-            .into_iter()
-            .filter(|_| has_state)
-            .map(|address| self.not_drawn(address));
-        Report {
-            errors: errors.map(|problem| self.diagnose(problem)).chain(missing).collect(),
-            warnings: found
-                .warnings
-                .iter()
-                .map(|problem| self.diagnose(problem))
-                .chain(self.unused())
-                .collect(),
-            notes: if has_state {
-                self.locked_note().into_iter().collect()
-            } else {
-                vec![format!(
-                    "{name} has no state yet; `varlace -e {name} apply` draws its secrets"
-                )]
-            },
+        for problem in &found.errors {
+            if self.has_state() || problem.code() != "unset" {
+                report.errors.push(self.diagnose(problem));
+            }
         }
+        if self.has_state() {
+            report
+                .errors
+                .extend(self.missing_draws().iter().map(|address| self.not_drawn(address)));
+        }
+        report.warnings.extend(found.warnings.iter().map(|problem| self.diagnose(problem)));
+        report.warnings.extend(self.unused());
+        report.warnings.extend(self.hidden().iter().map(|hidden| self.warn_of(hidden)));
+        report.warnings.extend(self.secrets_in_the_clear());
+        report
+    }
+
+    fn check_note(&self) -> Option<String> {
+        let name = &self.state.environment;
+        if self.has_state() {
+            return self.locked_note();
+        }
+        Some(format!("{name} has no state yet; `varlace -e {name} apply` draws its secrets"))
     }
 
     /// Names the entries that the config no longer uses, if there are any.
     pub(crate) fn unused(&self) -> Option<Diagnostic> {
         let names: BTreeSet<String> = self.orphans().map(|slot| slot.address.to_string()).collect();
-        (!names.is_empty()).then(|| {
-            Diagnostic::new("unused_secret", format!(
-                "{} holds values that the config no longer uses: {}; if you renamed something, `varlace rename OLD NEW` \
-                 keeps them. If not, `varlace -e {0} apply --prune` deletes them",
-                self.state.environment,
-                Vec::from_iter(names).join(", "),
-            ))
-        })
+        if names.is_empty() {
+            return None;
+        }
+        let (environment, names) = (&self.state.environment, Vec::from_iter(names).join(", "));
+        let message = format!("{environment} holds values that the config no longer uses: {names}");
+        Some(Diagnostic::new("unused_secret", message).with_help(format!(
+            "if you renamed something, `varlace rename OLD NEW` keeps them. If not, \
+             `varlace -e {environment} apply --prune` deletes them"
+        )))
+    }
+
+    fn warn_of(&self, hidden: &Hidden) -> Diagnostic {
+        let (environment, Address { service, key }) = (&self.state.environment, &hidden.by.address);
+        let message = format!(
+            "this value is hidden by {}, which is set in {}",
+            hidden.by.address,
+            state_file(environment)
+        );
+        let help = format!(
+            "`varlace -e {environment} unset {} {key}` uncovers it. If it is meant to be hidden, make \
+             that variable {{ required = true }} in {environment}",
+            service.as_deref().unwrap_or("--shared")
+        );
+        Diagnostic::new("hidden_value", message)
+            .with_help(help)
+            .at(hidden.value.location.clone())
+            .unquoted()
+    }
+
+    /// A token anywhere, and a password that runs outside development.
+    fn secrets_in_the_clear(&self) -> Vec<Diagnostic> {
+        let layered = &self.layered;
+        let mut all: Vec<(&Address, &WrittenValue, bool)> = Vec::new();
+        for (address, written) in layered.values.iter().chain(&layered.file_values) {
+            let runs = self.state.environment != DEFAULT_ENVIRONMENT && !self.is_set(address);
+            all.push((address, written, runs));
+        }
+        for (address, overridden) in &layered.overridden {
+            all.extend(overridden.iter().map(|written| (address, written, false)));
+        }
+        let syntax = &self.project.engine.dialect().syntax;
+        let mut warnings = Vec::new();
+        for (address, written, runs) in all {
+            let looks = looks(syntax, &address.key, written.text.as_deref().unwrap_or_default());
+            if looks == Looks::Token || looks == Looks::Password && runs {
+                let message = format!("{address} looks like a secret, and is written in the clear");
+                let help = "write { required = true } and give it with `varlace set`, or draw it with \
+                            secret(). If it was committed, have it issued again";
+                let warning = Diagnostic::new("secret_in_config", message).with_help(help);
+                warnings.push(warning.at(written.key.clone()).unquoted());
+            }
+        }
+        warnings
     }
 }
 
 fn merged(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let (mut merged, mut positions): (Vec<Diagnostic>, HashMap<_, usize>) = Default::default();
     for diagnostic in diagnostics {
-        let identity =
-            (diagnostic.message.clone(), diagnostic.location.as_ref().map(|it| it.span.clone()));
+        let place =
+            diagnostic.location.as_ref().map(|at| (at.source.name.clone(), at.span.clone()));
+        let identity = (diagnostic.message.clone(), diagnostic.help.clone(), place);
         let position = *positions.entry(identity).or_insert(merged.len());
         match merged.get_mut(position) {
             Some(first) => first.environments.extend(diagnostic.environments),

@@ -25,12 +25,18 @@ pub struct Error(pub Vec<Diagnostic>);
 pub struct Diagnostic {
     /// A stable code: one of the engine's, or one about files and keys.
     pub code: &'static str,
-    /// The problem and its fix.
+    /// The problem.
     pub message: String,
+    /// Its fix.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
     /// Its place in a config, a service's file or a template.
     #[serde(flatten)]
     pub location: Option<Location>,
-    /// The environments in which a check found it.
+    /// Whether the text at that place may be shown. If not, it may be a secret.
+    #[serde(skip)]
+    pub may_quote: bool,
+    /// The environments in which it was found.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub environments: Vec<String>,
 }
@@ -63,6 +69,12 @@ impl Location {
     }
 }
 
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.source.name, self.position().0)
+    }
+}
+
 impl Serialize for Location {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         let ((line, column), mut map) = (self.position(), serializer.serialize_map(None)?);
@@ -76,26 +88,53 @@ impl Serialize for Location {
 impl Diagnostic {
     /// A diagnostic with no place.
     pub fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), location: None, environments: Vec::new() }
+        Self {
+            code,
+            message: message.into(),
+            help: None,
+            location: None,
+            may_quote: true,
+            environments: Vec::new(),
+        }
+    }
+
+    /// Says how to fix it.
+    #[must_use]
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        self.with_hint(Some(help.into()))
+    }
+
+    pub(crate) fn with_hint(self, help: Option<String>) -> Self {
+        Self { help, ..self }
     }
 
     pub(crate) fn at(self, location: impl Into<Option<Location>>) -> Self {
         Self { location: location.into(), ..self }
+    }
+
+    pub(crate) fn unquoted(self) -> Self {
+        Self { may_quote: false, ..self }
+    }
+
+    pub(crate) fn found_in(mut self, environment: &str) -> Self {
+        self.environments.push(environment.to_owned());
+        self
     }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(location) = &self.location {
-            write!(f, "{}:{}: ", location.source.name, location.position().0)?;
+            write!(f, "{location}: ")?;
         }
-        f.write_str(&self.message)
+        f.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
     }
 }
 
 impl From<&Problem> for Diagnostic {
     fn from(problem: &Problem) -> Self {
-        Self::new(problem.code(), problem.message())
+        Self::new(problem.code(), problem.fault()).with_hint(problem.help().map(str::to_owned))
     }
 }
 
@@ -103,6 +142,26 @@ impl Error {
     /// One fault with no place.
     pub fn new(code: &'static str, message: impl Into<String>) -> Self {
         Diagnostic::new(code, message).into()
+    }
+
+    /// Says how to fix each of its faults.
+    #[must_use]
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        let help = help.into();
+        Self(self.0.into_iter().map(|fault| fault.with_help(&help)).collect())
+    }
+
+    /// Fails with these faults, if there are any.
+    pub(crate) fn if_any(faults: Vec<Diagnostic>) -> Result<()> {
+        if faults.is_empty() { Ok(()) } else { Err(Self(faults)) }
+    }
+
+    pub(crate) fn found_in(self, environment: &str) -> Self {
+        Self(self.0.into_iter().map(|fault| fault.found_in(environment)).collect())
+    }
+
+    pub(crate) fn is_from_git(&self) -> bool {
+        self.0.iter().any(|fault| fault.code == "git")
     }
 
     pub(crate) fn io(verb: &str, name: &str, error: &io::Error) -> Self {

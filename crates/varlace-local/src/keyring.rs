@@ -8,7 +8,7 @@ use atomic_write_file::unix::OpenOptionsExt as _;
 use etcetera::BaseStrategy;
 use varlace::seal::Key;
 
-use crate::files::write_durably;
+use crate::store::{Repository, find_root, write_durably};
 use crate::{Error, Result, Source};
 
 /// Where keys are found and kept. A key is never overwritten or deleted, so old branches still open.
@@ -16,6 +16,8 @@ use crate::{Error, Result, Source};
 pub struct Keyring {
     given: Vec<Key>,
     folder: Option<PathBuf>,
+    /// Where no key may be written, since it could be committed.
+    forbidden: Option<PathBuf>,
 }
 
 impl Keyring {
@@ -28,12 +30,22 @@ impl Keyring {
         let folder = etcetera::choose_base_strategy()
             .ok()
             .map(|user| user.config_dir().join("varlace/keys"));
-        Ok(Self { given: parse(&given.to_string_lossy(), Self::VARIABLE)?, folder })
+        Ok(Self {
+            given: parse(&given.to_string_lossy(), Self::VARIABLE)?,
+            folder,
+            forbidden: None,
+        })
     }
 
     /// The keys in `folder` alone.
     pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
-        Self { given: Vec::new(), folder: Some(folder.into()) }
+        Self { given: Vec::new(), folder: Some(folder.into()), forbidden: None }
+    }
+
+    /// Refuses to write a key into the project at or above `folder`, or into that project's repository.
+    pub fn kept_outside(self, folder: &Path) -> Result<Self> {
+        let widen = |root: PathBuf| Repository::around(&root).map_or(root, |git| git.top);
+        Ok(Self { forbidden: find_root(folder)?.map(widen), ..self })
     }
 
     /// Keeps the keys that `source` holds, and gives their ids.
@@ -60,10 +72,8 @@ impl Keyring {
         };
         let name = path.display().to_string();
         let damaged = || {
-            Error::new(
-                "bad_key",
-                format!("{name} is not the key {id}; move it away, and import the key again"),
-            )
+            Error::new("bad_key", format!("{name} is not the key {id}"))
+                .with_help("move it away, and import the key again")
         };
         Source::open(&path, &name)?
             .text
@@ -85,35 +95,22 @@ impl Keyring {
             [] => ("missing_key", "you don't have it".to_owned()),
             _ => ("wrong_key", format!("{} holds only {}", Self::VARIABLE, given.join(", "))),
         };
-        Error::new(
-            code,
+        Error::new(code, format!("{environment} is sealed with the key {id}, and {why}")).with_help(
             format!(
-                "{environment} is sealed with the key {id}, and {why}; have a teammate run `varlace -e {environment} key show`, \
-             and give that to `varlace key import` or put it in {}",
+                "have a teammate run `varlace -e {environment} key show`, and give that to \
+             `varlace key import` or put it in {}",
                 Self::VARIABLE
             ),
         )
     }
 
     /// The key for an environment's first write.
-    pub(crate) fn first(&self, project: &Path) -> Result<Key> {
-        self.given.first().cloned().map_or_else(|| self.generate(project), Ok)
+    pub(crate) fn first(&self) -> Result<Key> {
+        self.given.first().cloned().map_or_else(|| self.generate(), Ok)
     }
 
     /// A new key, which is on disk before anything is sealed with it.
-    pub(crate) fn generate(&self, project: &Path) -> Result<Key> {
-        let mut existing = self
-            .folder
-            .iter()
-            .flat_map(|folder| folder.ancestors())
-            .filter_map(|it| it.canonicalize().ok());
-        if existing.next().is_some_and(|folder| folder.starts_with(project)) {
-            return Err(Error::new(
-                "bad_key",
-                "your config folder is inside the project, where a key could be committed; \
-                                              set XDG_CONFIG_HOME to a folder outside it",
-            ));
-        }
+    pub(crate) fn generate(&self) -> Result<Key> {
         let key = Key::generate()?;
         self.keep(&key).map(|()| key)
     }
@@ -123,12 +120,18 @@ impl Keyring {
             return Ok(());
         }
         let no_home = || {
-            Error::new(
-                "bad_key",
-                "there is no home folder to keep a key in; set HOME, or give one in VARLACE_KEY",
-            )
+            Error::new("bad_key", "there is no home folder to keep a key in")
+                .with_help("set HOME, or give one in VARLACE_KEY")
         };
         let path = self.folder.as_ref().ok_or_else(no_home)?.join(key.id());
+        let nearest = path.ancestors().find_map(|folder| folder.canonicalize().ok());
+        if nearest.zip(self.forbidden.as_ref()).is_some_and(|(folder, top)| folder.starts_with(top))
+        {
+            let message = "your config folder is inside the project or its repository, \
+                           where a key could be committed";
+            return Err(Error::new("bad_key", message)
+                .with_help("set XDG_CONFIG_HOME to a folder outside them"));
+        }
         let mut options = AtomicWriteFile::options();
         options.mode(0o600).preserve_mode(false);
         write_durably(&path, &key.expose(), &options)

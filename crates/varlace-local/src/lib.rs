@@ -11,28 +11,33 @@ mod check;
 mod config;
 mod diagnostic;
 mod edit;
-mod export;
-mod files;
-mod git;
-mod import;
+mod formats;
 mod keyring;
 mod listing;
 mod load;
+mod origins;
+mod plan;
 mod project;
 mod secrecy;
 mod source;
 mod state;
+mod store;
 
 pub use check::Report;
 pub use config::read_template;
 pub use diagnostic::{Diagnostic, Error, Location, Result};
-pub use edit::{Applied, ApplyOptions, Editor, ImportOptions, Imported, Installed, Renamed, Value};
-pub use export::Format;
-pub use git::head_commit;
+pub use edit::{
+    Applied, ApplyOptions, Changed, Copied, Editor, ImportOptions, Imported, Installed, Renamed,
+    Skipped, Value,
+};
+pub use formats::Format;
 pub use keyring::Keyring;
-pub use listing::{Listed, WrittenIn};
+pub use listing::Listed;
 pub use load::Loaded;
+pub use origins::{Explained, Explanation, Hidden, Origin, WrittenIn};
+pub use plan::{Planned, Plans};
 pub use project::{DEFAULT_ENVIRONMENT, Project, init};
 pub use secrecy::{Said, masks_a_word};
 pub use source::Source;
 pub use state::Address;
+pub use store::head_commit;

@@ -1,11 +1,11 @@
 //! Variables as they were written, and where.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use serde::Serialize;
-use varlace::{Kind, Tier, VariableView};
+use varlace::{Kind, Subject, Tier, VariableView};
 
-use crate::{Address, Loaded, Result};
+use crate::{Address, Loaded, Origin, Result, WrittenIn};
 
 /// One variable of a listing.
 #[derive(Clone, Debug, Serialize)]
@@ -21,61 +21,49 @@ pub struct Listed {
     /// Its text, with secrets hidden.
     #[serde(flatten)]
     pub variable: VariableView,
-}
-
-/// Where a variable was written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum WrittenIn {
-    /// `varlace.toml`, or the database kind that it names.
-    Config,
-    /// The service's own file.
-    File,
-    /// The state, by `set` or `import`.
-    State,
+    /// The values that it hides, where either was given with `set`: the config does not show those.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hides: Vec<Origin>,
 }
 
 impl Loaded<'_> {
     /// The stored variables that `service` sees, or with `None` those of the shared tier and of every service.
-    pub fn list(&self, service: Option<&str>) -> Result<Vec<Listed>> {
+    pub fn list(&self, only: Option<&str>) -> Result<Vec<Listed>> {
+        let environment = self.environment();
         // Any question about a service that is not there fails with the error that suggests one.
-        if let Some(service) = service.filter(|name| self.environment().service(name).is_none()) {
-            self.project
-                .engine
-                .dependents(self.environment(), varlace::Subject::Service(service))?;
+        if let Some(name) = only.filter(|name| environment.service(name).is_none()) {
+            self.project.engine.dependents(environment, Subject::Service(name))?;
         }
-        let view = self.project.engine.view(self.environment());
-        let listed = |owner: Option<&str>,
-                      tier: Tier,
-                      variables: &BTreeMap<String, VariableView>|
-         -> Vec<Listed> {
-            let one = |(key, variable): (&String, &VariableView)| {
-                let address = Address::new(owner, key);
-                let written_in = match tier {
-                    Tier::File => WrittenIn::File,
-                    _ if self.is_set(&address) => WrittenIn::State,
-                    _ => WrittenIn::Config,
-                };
-                Listed { address, tier, written_in, variable: variable.clone() }
-            };
-            variables.iter().map(one).collect()
+        let mut addresses = Vec::new();
+        if only.is_none() {
+            addresses.extend(environment.shared.keys().map(|key| Address::new(None, key)));
+        }
+        for (name, service) in environment.services() {
+            let mut keys: BTreeSet<&String> =
+                service.variables.keys().chain(service.file.keys()).collect();
+            match only {
+                Some(only) if only != name => continue,
+                Some(_) if service.kind == Kind::App => keys.extend(environment.shared.keys()),
+                _ => {}
+            }
+            addresses.extend(keys.into_iter().map(|key| Address::new(Some(name), key)));
+        }
+        Ok(addresses.iter().filter_map(|address| self.listed(address)).collect())
+    }
+
+    fn listed(&self, address: &Address) -> Option<Listed> {
+        let mut origins = self.origins(address).into_iter();
+        let Origin { address, tier, written_in, variable, .. } = origins.next()?;
+        let is_news = |hidden: &Origin| {
+            let is_by_set = written_in == WrittenIn::State || hidden.written_in == WrittenIn::State;
+            is_by_set && hidden.variable.written.is_some()
         };
-        let shared = listed(None, Tier::Shared, &view.shared);
-        let mut all = if service.is_none() { shared.clone() } else { Vec::new() };
-        for (name, it) in
-            view.services.iter().filter(|(name, _)| service.is_none_or(|service| service == *name))
-        {
-            let inherited =
-                if service.is_some() && it.kind == Kind::App { shared.clone() } else { Vec::new() };
-            let tiers = [
-                inherited,
-                listed(Some(name), Tier::File, &it.file),
-                listed(Some(name), Tier::Variables, &it.variables),
-            ];
-            let seen: BTreeMap<String, Listed> =
-                tiers.into_iter().flatten().map(|it| (it.address.key.clone(), it)).collect();
-            all.extend(seen.into_values());
-        }
-        Ok(all)
+        Some(Listed {
+            address,
+            tier,
+            written_in,
+            variable,
+            hides: origins.filter(is_news).collect(),
+        })
     }
 }

@@ -5,11 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use varlace::ast::{Part, Stored};
 use varlace::eval::Evaluator;
 use varlace::seal::Sealed;
-use varlace::{Change, Environment, Problem, Release, Tier, Variable, Variables};
+use varlace::{Change, Environment, Kind, Problem, Release, Tier, Variable, Variables};
 
 use crate::config::Layered;
 use crate::state::{Entry, Slot, State};
 use crate::{Address, Diagnostic, Error, Project, Result};
+
+/// A release is tried with some commit, as a real one will have.
+const ANY_COMMIT: &str = "0";
 
 /// One environment of a project. Draws that are not made yet, and sealed values whose key is not at
 /// hand, have secret stand-ins: only [`release_to_run`](Self::release_to_run) vouches for true values.
@@ -51,6 +54,26 @@ fn store(environment: &mut Environment, address: &Address, variable: Variable) {
     };
 }
 
+/// The apps that require `key` for themselves, which a shared `set` satisfies.
+pub(crate) fn apps_requiring(environment: &Environment, key: &str) -> Vec<String> {
+    let mut apps = Vec::new();
+    for (name, service) in environment.services() {
+        let is_required = service.variables.get(key).is_some_and(|own| own.value().is_none());
+        if service.kind == Kind::App && is_required {
+            apps.push(name.to_owned());
+        }
+    }
+    apps
+}
+
+/// What the service of `address` sees under its key, or else the shared variable.
+pub(crate) fn seen<'a>(environment: &'a Environment, address: &Address) -> Option<&'a Variable> {
+    match &address.service {
+        Some(service) => environment.variable(service, &address.key).map(|(_, variable)| variable),
+        None => environment.shared.get(&address.key),
+    }
+}
+
 /// Lays the values of `set` over the config's. Those of services that are gone are left out.
 pub(crate) fn with_set_values(
     project: &Project,
@@ -58,7 +81,16 @@ pub(crate) fn with_set_values(
     state: &State,
 ) -> Result<Environment> {
     let (mut environment, mut has_results) = (configured.clone(), false);
+    // The shared ones come first.
     for (address, entry) in state.set_values() {
+        if entry.is_placeholder() && seen(&environment, address).is_some() {
+            continue;
+        }
+        if address.service.is_none() && !entry.is_placeholder() {
+            for app in apps_requiring(&environment, &address.key) {
+                environment.service_mut(&app).and_then(|app| app.variables.remove(&address.key));
+            }
+        }
         let variable = match entry {
             Entry::Locked(sealed) => Variable::new(Stored::from_text(opaque(sealed)), true),
             Entry::Open(_, variable) | Entry::New(variable) => variable.clone(),
@@ -91,12 +123,18 @@ impl<'a> Loaded<'a> {
             )
         })?;
 
-        let (drawn, dialect) = (drawn.environment(), project.engine.dialect());
+        let mut drawn = drawn.into_environment();
+        // The engine's `require` yields to any value that the service sees, and the config's does not.
+        for address in layered.required() {
+            store(&mut drawn, address, Variable::required());
+        }
+
+        let dialect = project.engine.dialect();
         let evaluator =
             Evaluator::new(&dialect.syntax, &dialect.rules).limit(dialect.policy.limits.stored);
         let (mut configured, mut draws) = (drawn.clone(), BTreeMap::new());
         for service in drawn.services().map(|(name, _)| Some(name)).chain([None]) {
-            for (key, variable) in variables(drawn, service).into_iter().flatten() {
+            for (key, variable) in variables(&drawn, service).into_iter().flatten() {
                 let Some(value) =
                     variable.value().filter(|value| value.produced().next().is_some())
                 else {
@@ -126,7 +164,22 @@ impl<'a> Loaded<'a> {
         let missing = (missing > 0).then(|| {
             format!("{name} has secrets to draw ({missing}); `varlace -e {name} apply` draws them")
         });
+        if let Err(lost) = self.check_not_lost() {
+            return vec![lost.to_string()];
+        }
         self.locked_note().into_iter().chain(missing).collect()
+    }
+
+    pub(crate) fn has_state(&self) -> bool {
+        self.state.key_id.is_some()
+    }
+
+    /// Fails if it has no state file, and git has one or cannot say.
+    pub(crate) fn check_not_lost(&self) -> Result<()> {
+        if self.has_state() {
+            return Ok(());
+        }
+        self.project.files.check_not_lost(&self.state.environment)
     }
 
     pub(crate) fn locked_note(&self) -> Option<String> {
@@ -153,23 +206,58 @@ impl<'a> Loaded<'a> {
         service: &str,
         commit: Option<&'r str>,
     ) -> Result<Release<'r>> {
+        self.check_not_lost()?;
         let release = self.release(service, commit)?;
-        let reached: BTreeSet<Address> =
-            release.reached().filter_map(|(service, key)| self.address(service, key)).collect();
-        let is_used = |slot: &Slot| {
-            reached.contains(&slot.address)
-                && (slot.draw.is_none()
-                    || self.draws.contains_key(slot) && !self.is_set(&slot.address))
-        };
+        let reached = self.reached(&release);
+        let is_used = |slot: &Slot| reached.contains(&slot.address) && self.is_in_use(slot);
         for (slot, entry) in &self.state.entries {
             if let (Entry::Locked(sealed), true) = (entry, is_used(slot)) {
                 return Err(self.project.keyring.lacks(sealed.key_id(), &self.state.environment));
             }
         }
-        let missing =
-            self.missing_draws().into_iter().filter(|it| reached.contains(it) && !self.is_set(it));
-        let errors: Vec<Diagnostic> = missing.map(|address| self.not_drawn(address)).collect();
-        if errors.is_empty() { Ok(release) } else { Err(Error(errors)) }
+        self.check_drawn(&reached).map(|()| release)
+    }
+
+    /// The variables of `service` that resolve, with stand-ins, and in the clear.
+    pub(crate) fn resolved(&self, service: &str) -> BTreeMap<String, String> {
+        let mut values = BTreeMap::new();
+        // A service that is not there has none.
+        let _ = self.project.engine.resolve_each(
+            &self.environment,
+            service,
+            Some(ANY_COMMIT),
+            |key, value| {
+                values.extend(value.map(|value| (key.to_owned(), value.expose().to_owned())));
+            },
+        );
+        values
+    }
+
+    /// Whether a holder of the key could release `service`.
+    pub(crate) fn try_release(&self, service: &str) -> Result<()> {
+        self.check_drawn(&self.reached(&self.release(service, Some(ANY_COMMIT))?))
+    }
+
+    /// The variables of the config and the state that a release has reached.
+    fn reached(&self, release: &Release<'_>) -> BTreeSet<Address> {
+        release.reached().filter_map(|(service, key)| self.address(service, key)).collect()
+    }
+
+    /// Fails if one of these variables has a stand-in for a draw.
+    fn check_drawn(&self, addresses: &BTreeSet<Address>) -> Result<()> {
+        let missing = addresses.iter().filter(|address| self.awaits_a_draw(address));
+        Error::if_any(missing.map(|address| self.not_drawn(address)).collect())
+    }
+
+    pub(crate) fn awaits_a_draw(&self, address: &Address) -> bool {
+        let from_here = self.draws.range(Slot::set(address.clone())..);
+        let mut draws = from_here.take_while(|(slot, _)| slot.address == *address);
+        draws.any(|(_, new)| new.is_some()) && !self.is_set(address)
+    }
+
+    /// Whether an entry gives its variable's value, and is neither unused nor beneath a `set`.
+    pub(crate) fn is_in_use(&self, slot: &Slot) -> bool {
+        !self.is_orphan(slot) && (slot.draw.is_none() || !self.is_set(&slot.address))
     }
 
     /// A problem of the engine, with its place in the files.
@@ -182,9 +270,9 @@ impl<'a> Loaded<'a> {
         if let (Some(Address { service, key }), "unset") = (&address, problem.code()) {
             let (name, service) =
                 (&self.state.environment, service.as_deref().unwrap_or("--shared"));
-            diagnostic.message = format!(
-                "{key} is required, and has no value yet; give it one with `varlace -e {name} set {service} {key}`"
-            );
+            diagnostic.message = format!("{key} is required, and has no value yet");
+            diagnostic.help =
+                Some(format!("give it one with `varlace -e {name} set {service} {key}`"));
         }
         diagnostic.at(self
             .layered
@@ -202,7 +290,8 @@ impl<'a> Loaded<'a> {
     }
 
     pub(crate) fn is_set(&self, address: &Address) -> bool {
-        self.state.entries.contains_key(&Slot::set(address.clone()))
+        let entry = self.state.entries.get(&Slot::set(address.clone()));
+        entry.is_some_and(|entry| !entry.is_placeholder())
     }
 
     pub(crate) fn missing_draws(&self) -> BTreeSet<&Address> {
@@ -210,23 +299,21 @@ impl<'a> Loaded<'a> {
     }
 
     pub(crate) fn not_drawn(&self, address: &Address) -> Diagnostic {
-        let message = format!(
-            "{address} is not drawn yet; run `varlace -e {} apply`",
-            self.state.environment
-        );
-        Diagnostic::new("not_drawn", message).at(self
-            .layered
-            .values
-            .get(address)
-            .map(|it| it.value.clone()))
+        Diagnostic::new("not_drawn", format!("{address} is not drawn yet"))
+            .with_help(format!("run `varlace -e {} apply`", self.state.environment))
+            .at(self.layered.values.get(address).map(|written| written.value.clone()))
     }
 
     /// The entries that nothing in the config uses any more.
     pub(crate) fn orphans(&self) -> impl Iterator<Item = &Slot> {
-        self.state.entries.keys().filter(|slot| match slot.draw {
+        self.state.entries.keys().filter(|slot| self.is_orphan(slot))
+    }
+
+    pub(crate) fn is_orphan(&self, slot: &Slot) -> bool {
+        match slot.draw {
             Some(_) => !self.draws.contains_key(slot),
-            None => stored(&self.environment, &slot.address).is_none(),
-        })
+            None => variables(&self.environment, slot.address.service.as_deref()).is_none(),
+        }
     }
 }
 
@@ -246,7 +333,9 @@ fn restore_draws(
         let result = match (known, entry) {
             (Some(result), _) => result.to_owned(),
             (None, Some(Entry::Locked(sealed))) => opaque(sealed),
-            (None, _) => "0".repeat(produced.result.len()),
+            (None, _) if produced.secret => "0".repeat(produced.result.len()),
+            // A random number's length is random too, and a plan would see a change.
+            (None, _) => "0".to_owned(),
         };
         produced.secret |= known.is_none();
         let new = std::mem::replace(&mut produced.result, result);

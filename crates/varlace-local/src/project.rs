@@ -1,14 +1,16 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use atomic_write_file::AtomicWriteFile;
+use varlace::Engine;
 use varlace::dialect::WriteChecks;
 use varlace::seal::Key;
-use varlace::{Engine, Environment, Plan};
 
-use crate::config::{Config, sample_name};
-use crate::files::{CONFIG, Files, state_file};
+use crate::config::Config;
 use crate::state::State;
-use crate::{Error, Keyring, Loaded, Result};
+use crate::store::{CONFIG, Files, absolute, find_root, state_file, write_durably};
+use crate::{Error, Keyring, Loaded, Result, Source};
 
 /// The environment that needs no declaring.
 pub const DEFAULT_ENVIRONMENT: &str = "development";
@@ -27,22 +29,17 @@ pub struct Project {
 /// Writes a small working config into `folder`, unless it has one.
 pub fn init(folder: &Path) -> Result<PathBuf> {
     let root = absolute(folder)?;
-    let mut files = Files::lock(root.clone(), true)?;
+    let files = Files::lock(root.clone(), true)?;
     if files.read(CONFIG)?.is_some() {
         return Err(Error::new("exists", format!("there is a {CONFIG} here already")));
     }
     let name = toml_edit::Value::from(
         root.file_name().map_or("project".into(), |name| name.to_string_lossy()).as_ref(),
     );
-    files.write(BTreeMap::from([(
-        CONFIG.to_owned(),
-        format!("project = {name}\n{}", include_str!("starter.toml")),
-    )]))?;
+    let text = format!("project = {name}\n{}", include_str!("starter.toml"));
+    write_durably(&root.join(CONFIG), &text, &AtomicWriteFile::options())
+        .map_err(|error| Error::io("write", CONFIG, &error))?;
     Ok(root.join(CONFIG))
-}
-
-fn absolute(folder: &Path) -> Result<PathBuf> {
-    folder.canonicalize().map_err(|error| Error::io("open", &folder.display().to_string(), &error))
 }
 
 impl Project {
@@ -53,32 +50,32 @@ impl Project {
 
     pub(crate) fn find(folder: &Path, keyring: Keyring, to_write: bool) -> Result<Self> {
         let none = || {
-            Error::new(
-                "no_project",
-                format!(
-                    "there is no {CONFIG} here or in a folder above; `varlace init` writes one"
-                ),
-            )
+            Error::new("no_project", format!("there is no {CONFIG} here or in a folder above"))
+                .with_help("`varlace init` writes one")
         };
-        let folder = absolute(folder)?;
-        let root =
-            folder.ancestors().find(|folder| folder.join(CONFIG).exists()).ok_or_else(none)?;
-        Self::read(Files::lock(root.to_owned(), to_write)?, keyring)?.ok_or_else(none)
+        let root = find_root(folder)?.ok_or_else(none)?;
+        let keyring = keyring.kept_outside(&root)?;
+        let files = Files::lock(root, to_write)?;
+        let config = files.read(CONFIG)?.ok_or_else(none)?;
+        Self::new(files, config, keyring)
     }
 
-    fn read(files: Files, keyring: Keyring) -> Result<Option<Self>> {
-        let Some(config) = files.read(CONFIG)?.map(Config::parse).transpose()? else {
-            return Ok(None);
-        };
+    pub(crate) fn new(files: Files, config: Source, keyring: Keyring) -> Result<Self> {
+        let config = Config::parse(config)?;
         let mut lenient = config.dialect.clone();
         lenient.write_checks = WriteChecks::Values;
-        Ok(Some(Self {
+        Ok(Self {
             engine: Engine::new(config.dialect.clone()),
             lenient: Engine::new(lenient),
             files,
             config,
             keyring,
-        }))
+        })
+    }
+
+    /// The project as it would be with this text of its config.
+    pub(crate) fn with_config(&self, text: &str) -> Result<Self> {
+        Self::new(self.files.clone(), Source::new(CONFIG, text), self.keyring.clone())
     }
 
     /// The folder of its config.
@@ -97,11 +94,6 @@ impl Project {
         Ok(self.config.declared().map(|name| (name.to_owned(), false)).chain(with_state).collect())
     }
 
-    /// One name for each way in which the config and the state can meet.
-    pub(crate) fn sample_environments(&self) -> Result<BTreeSet<String>> {
-        Ok(self.environments()?.keys().map(|name| sample_name(name)).collect())
-    }
-
     /// Loads an environment. What is sealed with a key that is not at hand is present, and opaque.
     pub fn load(&self, environment: &str) -> Result<Loaded<'_>> {
         self.config.check_declared(environment)?;
@@ -110,7 +102,7 @@ impl Project {
 
     pub(crate) fn state(&self, environment: &str) -> Result<State> {
         match self.files.read(&state_file(environment))? {
-            Some(source) => State::parse(environment, &source)?.open(&self.keyring),
+            Some(source) => State::parse(environment, &Arc::new(source))?.open(&self.keyring),
             None => Ok(State::empty(environment)),
         }
     }
@@ -119,28 +111,13 @@ impl Project {
     pub fn keys(&self, environment: &str) -> Result<Vec<Key>> {
         self.config.check_declared(environment)?;
         let keys = self.state(environment)?.keys(&self.keyring)?;
-        if keys.is_empty() { Err(no_state(environment)) } else { Ok(keys) }
+        if keys.is_empty() { Err(self.no_state(environment)) } else { Ok(keys) }
     }
 
-    /// What has changed in `now` since the git `revision`.
-    pub fn plan(&self, now: &Loaded<'_>, revision: &str) -> Result<Plan> {
-        let after = now.environment();
-        let past = Self::read(self.files.at(revision)?, self.keyring.clone())?;
-        let before = match &past {
-            Some(past) if past.config.check_declared(&after.name).is_ok() => {
-                past.load(&after.name)?.environment().clone()
-            }
-            _ => Environment::new(&after.project, &after.name),
-        };
-        Ok(self.lenient.compare(&before, after)?)
+    pub(crate) fn no_state(&self, environment: &str) -> Error {
+        self.files.check_not_lost(environment).err().unwrap_or_else(|| {
+            Error::new("no_state", format!("{environment} has no state or key yet"))
+                .with_help(format!("`varlace -e {environment} apply` makes them"))
+        })
     }
-}
-
-pub(crate) fn no_state(environment: &str) -> Error {
-    Error::new(
-        "no_state",
-        format!(
-            "{environment} has no state or key yet; `varlace -e {environment} apply` makes them"
-        ),
-    )
 }

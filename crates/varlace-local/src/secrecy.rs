@@ -9,6 +9,9 @@ use varlace::redact::{forms, is_harmless, names_a_secret};
 use crate::{Error, Result};
 
 const LONGEST_WORD: usize = 12;
+const SHORTEST_TOKEN: usize = 20;
+/// A key under which any words are harmless, so that only a password in them counts.
+pub(crate) const ANY_SETTING: &str = "NAME";
 
 /// The keys that the user called plain or secret.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,12 +31,13 @@ impl Said<'_> {
     /// Refuses a key on both sides, and one that `source` lacks: a misspelt secret would be plain.
     pub(crate) fn check(&self, source: &str, has: impl Fn(&String) -> bool) -> Result<()> {
         if let Some(key) = self.plain.iter().find(|key| self.secret.contains(key)) {
-            let message = format!("{key} cannot be both plain and secret; nothing was changed");
+            let message = format!("{key} cannot be both plain and secret, so nothing was changed");
             return Err(Error::new("usage", message));
         }
         for (keys, side) in [(self.plain, "plain"), (self.secret, "secret")] {
             if let Some(key) = keys.iter().find(|key| !has(key)) {
-                let message = format!("{source} has no {key} to make {side}; nothing was changed");
+                let message =
+                    format!("{source} has no {key} to make {side}, so nothing was changed");
                 return Err(Error::new("unknown_key", message));
             }
         }
@@ -64,6 +68,43 @@ pub(crate) fn guess(syntax: &Syntax, key: &str, text: &str, literal: bool) -> bo
         return true;
     }
     typed_text(syntax, text, |_| "").is_none_or(|typed| !is_harmless(key, &typed))
+}
+
+/// What a text in the config looks like. Unlike the [`guess`], it is harmless when unsure.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Looks {
+    Harmless,
+    /// It may be a default for development.
+    Password,
+    /// As a machine issues them.
+    Token,
+}
+
+pub(crate) fn looks(syntax: &Syntax, key: &str, text: &str) -> Looks {
+    let typed = typed_text(syntax, text, |_| "").unwrap_or_default();
+    if is_harmless(key, &typed) {
+        return Looks::Harmless;
+    }
+    let is_all_typed = typed == text;
+    let is_more_than_words = !is_harmless(ANY_SETTING, &typed);
+    let is_one_run =
+        text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte));
+    let is_issued = is_one_run && text.len() >= SHORTEST_TOKEN && text.contains(char::is_numeric);
+    if is_issued && is_more_than_words {
+        Looks::Token
+    } else if is_all_typed && names_a_secret(key) || has_login(&typed) && is_more_than_words {
+        Looks::Password
+    } else {
+        Looks::Harmless
+    }
+}
+
+/// Whether it is a URL with a password.
+fn has_login(text: &str) -> bool {
+    let login = text.split_once("://").and_then(|(_, rest)| rest.split_once('@'));
+    login
+        .and_then(|(login, _)| login.split_once(':'))
+        .is_some_and(|(_, password)| !password.is_empty())
 }
 
 /// A value without its references and calls, and with the `answer` to each input. A string or a

@@ -52,10 +52,8 @@ impl Source {
                 Bom::Null | Bom::Utf8 => "an encoding such as Windows-1252 or Latin-1".to_owned(),
                 bom => bom.to_string(),
             };
-            Error::new(
-                "bad_encoding",
-                format!("{name}:{line}: this is {encoding}; save it as UTF-8"),
-            )
+            Error::new("bad_encoding", format!("{name}:{line}: this is {encoding}"))
+                .with_help("save it as UTF-8")
         })?;
         Ok(text.trim_start_matches('\u{feff}').to_owned())
     }
@@ -75,7 +73,8 @@ impl Source {
 }
 
 fn too_large(name: &str) -> Error {
-    Error::new("file_too_large", format!("{name} is over 64 MiB; is it the right file?"))
+    Error::new("file_too_large", format!("{name} is over 64 MiB"))
+        .with_help("is it the right file?")
 }
 
 impl fmt::Debug for Source {

@@ -34,23 +34,23 @@ impl Choices {
             .map(|(_, name)| name)
     }
 
-    /// The end of a message about `wrong`: the nearest name, if there is one, and all of them.
-    pub fn listed(&self, wrong: Option<&str>) -> String {
+    /// Help for `wrong`: the nearest name, if there is one, and all of them.
+    pub fn listed(&self, wrong: Option<&str>) -> Option<String> {
         match wrong.and_then(|wrong| self.nearest(wrong)) {
-            Some(name) => format!("; did you mean {name}? The choices are: {self}"),
-            None if self.0.is_empty() => String::new(),
-            None => format!("; choose from: {self}"),
+            Some(name) => Some(format!("did you mean {name}? The choices are: {self}")),
+            None if self.0.is_empty() => None,
+            None => Some(format!("choose from: {self}")),
         }
     }
 
-    /// The end of a message about `wrong`: the nearest name, else a short list, else nothing.
-    pub fn hint(&self, wrong: Option<&str>) -> String {
+    /// Help for `wrong`: the nearest name, else a short list, else nothing.
+    pub fn hint(&self, wrong: Option<&str>) -> Option<String> {
         match wrong.and_then(|wrong| self.nearest(wrong)) {
-            Some(name) => format!("; did you mean {name}?"),
+            Some(name) => Some(format!("did you mean {name}?")),
             None if (1..=Self::MOST_LISTED).contains(&self.0.len()) => {
-                format!("; choose from: {self}")
+                Some(format!("choose from: {self}"))
             }
-            None => String::new(),
+            None => None,
         }
     }
 }
@@ -87,14 +87,17 @@ mod tests {
         assert_eq!(choices.nearest("Postgres"), Some("postgres"));
         assert_eq!(choices.nearest("bd"), Some("db"));
         assert_eq!(choices.nearest("B"), None);
-        assert_eq!(choices.hint(Some("HOST")), "; choose from: A, PASSWORD, USER, db, postgres");
+        assert_eq!(
+            choices.hint(Some("HOST")).unwrap(),
+            "choose from: A, PASSWORD, USER, db, postgres"
+        );
     }
 
     #[test]
     fn finds_a_neighbour_in_a_long_list() {
         let keys = (0..100_000).map(|n| format!("KEY_{n}")).chain(["PASSWORD".to_owned()]);
         let choices: Choices = keys.collect();
-        assert_eq!(choices.hint(Some("PASWORD")), "; did you mean PASSWORD?");
-        assert_eq!(choices.hint(Some("ELSEWHERE")), "");
+        assert_eq!(choices.hint(Some("PASWORD")).unwrap(), "did you mean PASSWORD?");
+        assert_eq!(choices.hint(Some("ELSEWHERE")), None);
     }
 }

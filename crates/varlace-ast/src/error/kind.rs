@@ -5,42 +5,36 @@ use crate::{Chain, Choices, Excerpt, Target};
 #[non_exhaustive]
 pub enum ErrorKind {
     /// An opener with no closer.
-    #[error(r#"this "${{{{" has no "}}}}"; close it, or set the value as literal text"#)]
+    #[error(r#"this "${{{{" has no "}}}}""#)]
     Unterminated,
 
     /// Nothing between the braces.
-    #[error("${{{{ }}}} is empty; write a reference in it, such as ${{{{ db.DATABASE_URL }}}}")]
+    #[error("${{{{ }}}} is empty")]
     EmptyExpression,
 
     /// None of the dialect's forms.
-    #[error(
-        "${{{{ {text} }}}} is not a valid expression; write a reference such as \
-             ${{{{ db.DATABASE_URL }}}}, or set the value as literal text"
-    )]
+    #[error("${{{{ {text} }}}} is not a valid expression")]
     InvalidExpression {
         /// What stands between the braces.
         text: Excerpt,
     },
 
     /// More filters than one expression may have.
-    #[error("an expression has at most {limit} filters; move some into another variable")]
+    #[error("an expression has at most {limit} filters")]
     TooManyFilters {
         /// The most filters allowed.
         limit: usize,
     },
 
     /// A dot, but not between a service and a key.
-    #[error(
-        "${{{{ {text} }}}} is not a valid reference; write a service's name, a dot and a key, \
-             as in ${{{{ db.DATABASE_URL }}}}"
-    )]
+    #[error("${{{{ {text} }}}} is not a valid reference")]
     InvalidReference {
         /// What stands between the braces.
         text: Excerpt,
     },
 
     /// A call of a function that the dialect lacks.
-    #[error("there is no function {name}(){}", .choices.listed(.name.shown()))]
+    #[error("there is no function {name}()")]
     UnknownFunction {
         /// The name that was called.
         name: Excerpt,
@@ -49,7 +43,7 @@ pub enum ErrorKind {
     },
 
     /// A filter that the dialect lacks.
-    #[error("there is no filter {name}{}", .choices.listed(.name.shown()))]
+    #[error("there is no filter {name}")]
     UnknownFilter {
         /// The name that was used.
         name: Excerpt,
@@ -58,7 +52,7 @@ pub enum ErrorKind {
     },
 
     /// Arguments of the wrong number or shape.
-    #[error("{name}({arguments}) has the wrong arguments; write {usage}")]
+    #[error("{name}({arguments}) has the wrong arguments")]
     BadArguments {
         /// The function or filter.
         name: String,
@@ -69,7 +63,7 @@ pub enum ErrorKind {
     },
 
     /// A number outside what the function takes.
-    #[error("{name}({arguments}) is out of range; write {usage}")]
+    #[error("{name}({arguments}) is out of range")]
     OutOfRange {
         /// The function.
         name: String,
@@ -80,24 +74,21 @@ pub enum ErrorKind {
     },
 
     /// A call in text that no write evaluates, such as a service's file.
-    #[error(
-        "{name}() is not evaluated here; set it as a service variable, whose calls run when \
-             it is written"
-    )]
+    #[error("{name}() is not evaluated here")]
     UnevaluatedCall {
         /// The function.
         name: Excerpt,
     },
 
     /// `inputs.KEY` outside a template.
-    #[error("inputs.{key} exists only in a template; write the value itself")]
+    #[error("inputs.{key} exists only in a template")]
     InputOutsideTemplate {
         /// The input.
         key: Excerpt,
     },
 
     /// `inputs.KEY` for an input that the template does not declare.
-    #[error("the template has no input {key}{}", .choices.hint(.key.shown()))]
+    #[error("the template has no input {key}")]
     UnknownInput {
         /// The input.
         key: Excerpt,
@@ -106,12 +97,11 @@ pub enum ErrorKind {
     },
 
     /// `default` anywhere but straight after a reference.
-    #[error("default() stands in for a missing key; put it straight after a reference")]
+    #[error("default() stands in for a missing key")]
     MisplacedDefault,
 
     /// A reference to a service that does not exist.
-    #[error("{target} is referenced, but there is no service {}{}",
-            .target.service(), .choices.hint(.target.service().shown()))]
+    #[error("{target} is referenced, but there is no service {}", .target.service())]
     MissingService {
         /// The reference.
         target: Target,
@@ -120,7 +110,7 @@ pub enum ErrorKind {
     },
 
     /// A reference to a key that its service lacks.
-    #[error("{target} is referenced, but there is no such variable{}", key_fix(.target, .choices))]
+    #[error("{target} is referenced, but there is no such variable")]
     MissingKey {
         /// The reference.
         target: Target,
@@ -129,7 +119,7 @@ pub enum ErrorKind {
     },
 
     /// `host()` of a service that does not exist.
-    #[error("host({service}) names no service{}", .choices.hint(.service.shown()))]
+    #[error("host({service}) names no service")]
     UnknownHost {
         /// The argument.
         service: Excerpt,
@@ -138,7 +128,7 @@ pub enum ErrorKind {
     },
 
     /// A request about a service that does not exist.
-    #[error("there is no service {service}{}", .choices.hint(.service.shown()))]
+    #[error("there is no service {service}")]
     UnknownService {
         /// The service that was asked for.
         service: Excerpt,
@@ -147,7 +137,7 @@ pub enum ErrorKind {
     },
 
     /// A request about a variable that does not exist.
-    #[error("there is no variable {target}{}", .choices.hint(.target.key().shown()))]
+    #[error("there is no variable {target}")]
     UnknownKey {
         /// The variable that was asked for.
         target: Target,
@@ -156,18 +146,18 @@ pub enum ErrorKind {
     },
 
     /// A required variable with no value yet.
-    #[error("the variable is required and has no value yet; give it one with `set`")]
+    #[error("the variable is required and has no value yet")]
     Unset,
 
     /// References in a loop.
-    #[error("references form a cycle: {chain}; replace one of them with a value")]
+    #[error("references form a cycle: {chain}")]
     Cycle {
         /// The loop, with its first variable again at the end.
         chain: Chain,
     },
 
     /// A chain of more references than the limit.
-    #[error("references nest deeper than {limit}: {chain}; point one of them closer to the value")]
+    #[error("references nest deeper than {limit}: {chain}")]
     TooDeep {
         /// The most references in a chain.
         limit: usize,
@@ -176,46 +166,33 @@ pub enum ErrorKind {
     },
 
     /// A stored value over the limit.
-    #[error("the value is over {limit} bytes; shorten it, or give it to the service as a file")]
+    #[error("the value is over {limit} bytes")]
     ValueTooLarge {
         /// The most bytes allowed.
         limit: usize,
     },
 
     /// An expanded value over the limit.
-    #[error("the value expands to over {limit} bytes; shorten it, or what it references")]
+    #[error("the value expands to over {limit} bytes")]
     ExpandedTooLarge {
         /// The most bytes allowed.
         limit: usize,
     },
 
     /// All that one release reaches, over the limit.
-    #[error("the values of the release come to over {limit} bytes; remove or shorten some")]
+    #[error("the values of the release come to over {limit} bytes")]
     TotalTooLarge {
         /// The most bytes allowed.
         limit: usize,
     },
 
     /// A NUL byte.
-    #[error("the value holds a NUL byte, which no environment can; encode it, as base64 for one")]
+    #[error("the value holds a NUL byte, which no environment can")]
     NulByte,
 
     /// Text that would read as an expression, in a dialect that cannot quote it.
-    #[error(
-        "this text would read as an expression, and the dialect has no way to quote it; \
-             leave the \"${{{{\" out"
-    )]
+    #[error("this text would read as an expression, and the dialect has no way to quote it")]
     UnsafeText,
-}
-
-fn key_fix(target: &Target, choices: &Choices) -> String {
-    match target.key().shown().map(|key| choices.nearest(key)) {
-        Some(Some(nearest)) => format!("; did you mean {nearest}?"),
-        Some(None) => "; add it, or remove the reference".to_owned(),
-        None => {
-            "; add it, or set the value as literal text if this is part of the secret".to_owned()
-        }
-    }
 }
 
 impl ErrorKind {

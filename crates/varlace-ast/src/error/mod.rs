@@ -3,6 +3,7 @@
 mod chain;
 mod choices;
 mod excerpt;
+mod help;
 mod kind;
 
 use std::fmt;
@@ -96,6 +97,9 @@ impl fmt::Display for Error {
             write!(f, "{variable}: ")?;
         }
         write!(f, "{}", self.kind())?;
+        if let Some(help) = self.kind().help() {
+            write!(f, "; {help}")?;
+        }
         if self.chain().len() > 1 {
             write!(f, " (reached by {})", self.chain())?;
         }

@@ -2,41 +2,21 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
-use std::path::Path;
 
 use varlace::Plan;
-use varlace_local::{
-    Address, ApplyOptions, ImportOptions, Said, Source, Value, masks_a_word, read_template,
-};
+use varlace_local::{Address, Said, Source, Value, read_template};
 
 use super::input;
-use crate::arguments::{Global, Import, Install, Variable};
+use crate::arguments::{Force, Global, Install, Variable};
 use crate::failure::{Failure, Outcome};
 use crate::print::{self, list, status};
 
-const WORD_NOTE: &str = "a secret that is an ordinary word, or has one for a password, \
+pub(super) const WORD_NOTE: &str = "a secret that is an ordinary word, or has one for a password, \
     is masked wherever a log has that word";
 
 pub(super) fn init(global: &Global) -> Outcome {
     varlace_local::init(&global.folder)?;
     status("Wrote varlace.toml. Edit it, then run `varlace apply` and `varlace resolve web`.");
-    Ok(())
-}
-
-pub(super) fn apply(global: &Global, options: ApplyOptions<'_>) -> Outcome {
-    let applied = global.editor()?.apply(&global.environment, options)?;
-    let done =
-        [("Drew", &applied.drawn), ("Copied", &applied.copied), ("Deleted", &applied.pruned)];
-    let done: Vec<String> = done
-        .iter()
-        .filter(|(_, it)| !it.is_empty())
-        .map(|(verb, it)| format!("{verb} {}.", list(*it)))
-        .collect();
-    match done.is_empty() {
-        true => status(format_args!("{} is up to date.", global.environment)),
-        false => status(format_args!("{} Commit .varlace/ with the config.", done.join(" "))),
-    }
-    print::warnings(&applied.remaining);
     Ok(())
 }
 
@@ -55,74 +35,30 @@ pub(super) fn set(
         // Nobody hides a harmless value from their shell's history.
         secret: secret.or(given.is_none().then_some(true)),
     };
-    let plan = global.editor()?.set(&global.environment, &[value], variable.force)?;
-    let is_secret = is_secret(&plan, &address);
-    if is_secret && masks_a_word(&text) {
+    let set = global.editor()?.force(variable.force.force).set(global.environment(), &[value])?;
+    if !set.words.is_empty() {
         print::notes([format!("{WORD_NOTE}; if this is no secret, set it again with --plain")]);
     }
-    let kind = if is_secret { "a secret" } else { "plain text" };
-    changed(format!("Set {address} in {}, as {kind}.", global.environment), &plan)
-}
-
-pub(super) fn import(global: &Global, import: &Import) -> Outcome {
-    let (service, file) = match (import.shared, import.words.as_slice()) {
-        (true, [file]) => (None, file),
-        (false, [service, file]) => (Some(service.as_str()), file),
-        _ => return Err(Failure::usage("name a service and a file; or --shared and a file")),
-    };
-    let source = if file == "-" {
-        Source::read(io::stdin(), "standard input")
-    } else {
-        Source::open(Path::new(file), file)
-    }?;
-    let options = ImportOptions {
-        literal: import.literal,
-        plain: &import.plain,
-        secret: &import.secret,
-        force: import.force,
-    };
-    let imported = global.editor()?.import(&global.environment, service, &source, options)?;
-    if !imported.unexpanded.is_empty() {
-        print::notes([format!(
-            "$NAME and ${{NAME}} stay text, in {}; a reference is ${{{{ NAME }}}}",
-            list(&imported.unexpanded)
-        )]);
-    }
-    if !imported.words.is_empty() {
-        print::notes([format!(
-            "{WORD_NOTE}; if one of these is no secret, import again with --plain KEY: {}",
-            list(&imported.words)
-        )]);
-    }
-    changed(format!("Imported {} into {}.", imported.count, global.environment), &imported.plan)?;
-    for (side, keys) in [("Secret", &imported.secret), ("Plain", &imported.plain)] {
-        let keys = if keys.is_empty() { "none".to_owned() } else { list(keys) };
-        status(format_args!("{side}: {keys}."));
-    }
-    Ok(())
-}
-
-fn is_secret(plan: &Plan, Address { service, key }: &Address) -> bool {
-    let environment = plan.environment();
-    let variable = service
-        .as_ref()
-        .map_or(environment.shared.get(key), |it| environment.variable(it, key).map(|it| it.1));
-    variable.is_some_and(varlace::Variable::is_secret)
+    print::notes(set.hidden.iter().map(print::hidden));
+    let kind = if set.secret.is_empty() { "plain text" } else { "a secret" };
+    changed(format!("Set {address} in {}, as {kind}.", global.environment()), &set.plan)
 }
 
 pub(super) fn unset(global: &Global, variable: &Variable) -> Outcome {
     let (address, _) = variable.address(0)?;
-    let plan = global.editor()?.unset(&global.environment, &address, variable.force)?;
-    changed(format!("Unset {address} in {}.", global.environment), &plan)
+    let plan =
+        global.editor()?.force(variable.force.force).unset(global.environment(), &address)?;
+    changed(format!("Unset {address} in {}.", global.environment()), &plan)
 }
 
 pub(super) fn rotate(global: &Global, variable: &Variable) -> Outcome {
     let (address, _) = variable.address(0)?;
-    let plan = global.editor()?.rotate(&global.environment, &address, variable.force)?;
-    changed(format!("Drew {address} again in {}.", global.environment), &plan)
+    let plan =
+        global.editor()?.force(variable.force.force).rotate(global.environment(), &address)?;
+    changed(format!("Drew {address} again in {}.", global.environment()), &plan)
 }
 
-fn changed(what: String, plan: &Plan) -> Outcome {
+pub(super) fn changed(what: String, plan: &Plan) -> Outcome {
     print::engine_warnings(plan.warnings());
     let waves: Vec<String> = plan.redeploy().iter().map(list).collect();
     status(if waves.is_empty() {
@@ -133,8 +69,14 @@ fn changed(what: String, plan: &Plan) -> Outcome {
     Ok(())
 }
 
-pub(super) fn rename(global: &Global, old: &str, new: &str, shared: bool) -> Outcome {
-    let editor = global.editor()?;
+pub(super) fn rename(
+    global: &Global,
+    old: &str,
+    new: &str,
+    shared: bool,
+    force: &Force,
+) -> Outcome {
+    let editor = global.editor()?.force(force.force);
     let renamed = if shared {
         editor.rename_key(&Address::new(None, old), new)
     } else {
@@ -172,8 +114,13 @@ pub(super) fn install(global: &Global, install: &Install) -> Outcome {
     }
     let answers = answers.into_iter().map(|(key, text)| (key, text.into())).collect();
     let said = Said { plain: &install.plain, secret: &secret };
-    let installed =
-        global.editor()?.install(&global.environment, &template, answers, &names, said)?;
+    let installed = global.editor()?.force(install.force.force).install(
+        global.environment(),
+        &template,
+        answers,
+        &names,
+        said,
+    )?;
     status(format_args!(
         "Added {} to varlace.toml. Run `varlace apply` to draw their secrets.",
         list(&installed.services)
@@ -182,7 +129,7 @@ pub(super) fn install(global: &Global, install: &Install) -> Outcome {
     print::notes(sealed.map(|it| {
         format!(
             "{it} holds a secret answer, so it is set in {} and required elsewhere",
-            global.environment
+            global.environment()
         )
     }));
     Ok(())
@@ -198,5 +145,14 @@ fn pairs(words: &[String], usage: &str) -> Outcome<BTreeMap<String, String>> {
 pub(super) fn remove_environment(global: &Global, name: &str, prune: bool) -> Outcome {
     global.editor()?.remove_environment(name, prune)?;
     status(format_args!("Deleted the state of {name}."));
+    Ok(())
+}
+
+pub(super) fn rename_environment(global: &Global, old: &str, new: &str, force: &Force) -> Outcome {
+    global.editor()?.force(force.force).rename_environment(old, new)?;
+    status(format_args!("Renamed the environment {old} to {new}. Its key is the same."));
+    print::notes([
+        "host names and domains that hold the environment's name change with it".to_owned()
+    ]);
     Ok(())
 }

@@ -16,9 +16,10 @@ pub(super) fn hidden(prompt: &str) -> Outcome<String> {
     };
     // A command that failed before a pipe leaves nothing, and that must not replace a secret.
     if text.is_empty() {
-        Err(Failure::usage(format!(
-            "nothing was given as the {prompt}; pass '' as an argument for empty text"
-        )))
+        Err(Failure::usage_with(
+            format!("nothing was given as the {prompt}"),
+            "pass '' as an argument for empty text",
+        ))
     } else {
         Ok(text)
     }

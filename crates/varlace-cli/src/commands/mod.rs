@@ -1,8 +1,11 @@
 //! One function a command.
 
+mod apply;
 mod change;
+mod import;
 mod input;
 mod keys;
+mod plan;
 #[cfg(feature = "playground")]
 mod playground;
 mod questions;
@@ -11,10 +14,11 @@ mod run;
 mod values;
 
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
-use varlace_local::{ApplyOptions, Editor, Keyring, Loaded, Project, head_commit};
+use varlace_local::{Editor, Keyring, Loaded, Project, head_commit};
 
 use crate::arguments::{Arguments, Command, EnvCommand, Global, KeyCommand};
 use crate::failure::Outcome;
@@ -24,17 +28,15 @@ pub(crate) fn run(global: &Global, command: Command) -> Outcome<ExitCode> {
     match command {
         Command::Init => change::init(global),
         Command::Check => return reports::check(global),
-        Command::Apply { prune, from, copy_secrets } => {
-            change::apply(global, ApplyOptions { prune, from: from.as_deref(), copy_secrets })
-        }
-        Command::Plan { since } => reports::plan(global, &since),
+        Command::Apply(arguments) => apply::apply(global, &arguments),
+        Command::Plan { since } => plan::plan(global, &since),
         Command::Set { variable, literal, plain, secret } => {
             change::set(global, &variable, literal, (plain || secret).then_some(secret))
         }
         Command::Unset(variable) => change::unset(global, &variable),
         Command::Rotate(variable) => change::rotate(global, &variable),
         Command::List { service } => reports::list(global, service.as_deref()),
-        Command::Import(import) => change::import(global, &import),
+        Command::Import(import) => import::import(global, &import),
         Command::Resolve { service, format: None, reveal } => {
             values::resolve(global, &service, reveal)
         }
@@ -48,14 +50,19 @@ pub(crate) fn run(global: &Global, command: Command) -> Outcome<ExitCode> {
         Command::Explain { service, key } => questions::explain(global, &service, &key),
         Command::Dependents { words, shared } => questions::dependents(global, &words, shared),
         Command::Graph { format } => questions::graph(global, format),
-        Command::Rename { old, new, shared } => change::rename(global, &old, &new, shared),
+        Command::Rename { old, new, shared, force } => {
+            change::rename(global, &old, &new, shared, &force)
+        }
         Command::Install(install) => change::install(global, &install),
         Command::Env(EnvCommand::List) => reports::environments(global),
+        Command::Env(EnvCommand::Rename { old, new, force }) => {
+            change::rename_environment(global, &old, &new, &force)
+        }
         Command::Env(EnvCommand::Remove { name, prune }) => {
             change::remove_environment(global, &name, prune)
         }
         Command::Key(KeyCommand::Show) => keys::show(global),
-        Command::Key(KeyCommand::Import) => keys::import(),
+        Command::Key(KeyCommand::Import) => keys::import(global),
         Command::Key(KeyCommand::Rotate) => keys::rotate(global),
         #[cfg(feature = "playground")]
         Command::Playground { sample, port } => playground::serve(global, sample, port),
@@ -81,12 +88,21 @@ impl Global {
 
     /// The environment for a report, which says what in it is a stand-in.
     fn load<'a>(&self, project: &'a Project) -> Outcome<Loaded<'a>> {
-        let loaded = project.load(&self.environment)?;
+        let loaded = project.load(self.environment())?;
         print::notes(loaded.notes());
         Ok(loaded)
     }
 
-    fn commit(&self, project: &Project) -> Option<String> {
-        self.commit.clone().or_else(|| head_commit(project.root()))
+    /// Most services need no commit, so a failure of git stops only those that reference it.
+    fn commit(&self, folder: &Path) -> Option<String> {
+        let head = || {
+            head_commit(folder).unwrap_or_else(|error| {
+                print::notes([format!(
+                    "there is no commit to inject, unless you give --commit: {error}"
+                )]);
+                None
+            })
+        };
+        self.commit.clone().or_else(head)
     }
 }

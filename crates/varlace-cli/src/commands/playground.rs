@@ -17,7 +17,7 @@ pub(super) fn serve(global: &Global, sample: bool, port: Option<u16>) -> Outcome
             let loaded = global.load(&project)?;
             scene.project =
                 Some((project.engine().dialect().clone(), loaded.environment().clone()));
-            (scene.commit, scene.notes) = (global.commit(&project), loaded.notes());
+            (scene.commit, scene.notes) = (global.commit(project.root()), loaded.notes());
         }
     }
     Ok(playground::serve(scene, port.unwrap_or(0))?)

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use varlace::{Graph, Subject, Tier, Use, VariableView};
+use varlace::{Graph, Subject, Use};
+use varlace_local::Origin;
 
 use crate::arguments::{Global, GraphFormat};
 use crate::failure::{Failure, Outcome};
@@ -11,7 +12,7 @@ use crate::print;
 pub(super) fn explain(global: &Global, service: &str, key: &str) -> Outcome {
     let project = global.project()?;
     let loaded = global.load(&project)?;
-    let explanation = project.engine().explain(loaded.environment(), service, key)?;
+    let explanation = loaded.explain(service, key)?;
     if global.json {
         return Ok(print::json(&explanation)?);
     }
@@ -21,18 +22,16 @@ pub(super) fn explain(global: &Global, service: &str, key: &str) -> Outcome {
     if let Some(value) = &explanation.value {
         print::line(format_args!("{}\n", print::inert(value)))?;
     }
-    let row = |name: String, tier: Tier, variable: &VariableView| {
-        [
-            name,
-            format!("{tier:?}").to_lowercase(),
-            variable.written.clone().unwrap_or("(required)".to_owned()),
-        ]
+    let row = |name: String, origin: &Origin| {
+        let line = origin.location.as_ref().map(ToString::to_string).unwrap_or_default();
+        [name, print::place(origin.tier, origin.written_in), line, print::written(&origin.variable)]
     };
-    Ok(print::table(explanation.sources.iter().flat_map(|source| {
-        let shadows =
-            source.shadows.iter().map(|it| row("  shadows".to_owned(), it.tier, &it.variable));
-        [row(source.name.to_string(), source.tier, &source.variable)].into_iter().chain(shadows)
-    }))?)
+    let mut rows = Vec::new();
+    for source in &explanation.sources {
+        rows.push(row(source.origin.address.to_string(), &source.origin));
+        rows.extend(source.shadows.iter().map(|hidden| row("  hides".to_owned(), hidden)));
+    }
+    Ok(print::table(rows)?)
 }
 
 pub(super) fn dependents(global: &Global, words: &[String], shared: bool) -> Outcome {

@@ -38,9 +38,10 @@ fn masking(run: &Run) -> Outcome<Masking> {
     match std::env::var_os("VARLACE_MASK").unwrap_or_default().to_str() {
         Some("1" | "true") => Ok(Masking::Quiet),
         Some("" | "0" | "false") => Ok(Masking::Unsaid),
-        _ => {
-            Err(Failure::usage("VARLACE_MASK is not 1 or 0; 1 says that standard output is a log"))
-        }
+        _ => Err(Failure::usage_with(
+            "VARLACE_MASK is not 1 or 0",
+            "1 says that standard output is a log",
+        )),
     }
 }
 

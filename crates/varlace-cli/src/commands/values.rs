@@ -18,7 +18,7 @@ pub(super) fn with_release<T>(
     make: impl FnOnce(&Release<'_>) -> Outcome<T>,
 ) -> Outcome<T> {
     let project = global.project()?;
-    let (loaded, commit) = (project.load(&global.environment)?, global.commit(&project));
+    let (loaded, commit) = (project.load(global.environment())?, global.commit(project.root()));
     let release = match is_true {
         true => loaded.release_to_run(service, commit.as_deref())?,
         false => {
@@ -52,21 +52,24 @@ pub(super) fn resolve(global: &Global, service: &str, reveal: bool) -> Outcome {
 
 pub(super) fn export(global: &Global, service: &str, format: Format, reveal: bool) -> Outcome {
     refuse_terminal("--format", reveal)?;
-    let text = with_release(global, service, true, |release| Ok(format.expose(service, release)?))?;
+    let text = with_release(global, service, true, |release| {
+        print::warnings(&format.warnings(service, release));
+        Ok(format.expose(service, release)?)
+    })?;
     Ok(io::stdout().write_all(text.as_bytes())?)
 }
 
 pub(super) fn get(global: &Global, service: &str, key: &str, reveal: bool) -> Outcome {
     refuse_terminal("`get`", reveal)?;
     let project = global.project()?;
-    let (loaded, commit) = (project.load(&global.environment)?, global.commit(&project));
+    let (loaded, commit) = (project.load(global.environment())?, global.commit(project.root()));
     // For a key that is not there, this has the error that suggests one.
     project.engine().explain(loaded.environment(), service, key)?;
     let release = loaded.release_to_run(service, commit.as_deref())?;
     warn(&loaded, &release);
     let Some(value) = release.get(key).map(|value| value.expose()) else {
-        let message = format!("{service}.{key} has no value without a commit; give --commit");
-        return Err(Error::new("unknown_key", message).into());
+        let message = format!("{service}.{key} has no value without a commit");
+        return Err(Error::new("unknown_key", message).with_help("give --commit").into());
     };
     Ok(if global.json { print::json(&value) } else { print::line(value) }?)
 }
@@ -75,7 +78,8 @@ fn refuse_terminal(what: &str, reveal: bool) -> Outcome {
     if reveal || !io::stdout().is_terminal() {
         return Ok(());
     }
-    Err(Failure::usage(format!(
-        "{what} prints secrets; send it to a file or a pipe, or add --reveal"
-    )))
+    Err(Failure::usage_with(
+        format!("{what} prints secrets"),
+        "send it to a file or a pipe, or add --reveal",
+    ))
 }

@@ -67,14 +67,13 @@ impl Report {
     pub(crate) fn errors(&self) -> Vec<Diagnostic> {
         let mut errors = Vec::new();
         if !self.masked.is_empty() {
-            let message = format!(
-                "standard output was altered: it has *** in place of {}; \
-                 if it is data, discard it and repeat this with --no-mask, or print one value with `varlace get`. \
+            let masked = print::list(&self.masked);
+            let message = format!("standard output was altered: it has *** in place of {masked}");
+            errors.push(Diagnostic::new("output_masked", message).with_help(
+                "if it is data, discard it and repeat this with --no-mask, or print one value with `varlace get`. \
                  If it is a log, say so with --mask or VARLACE_MASK=1. \
                  If the value is no secret, set it again with --plain",
-                print::list(&self.masked)
-            );
-            errors.push(Diagnostic::new("output_masked", message));
+            ));
         }
         if let Some(WriteFailure::Other(why)) = &self.failure {
             errors.push(Diagnostic::new("io", format!("cannot write the command's output: {why}")));

@@ -2,17 +2,10 @@
 
 use crate::sandbox::{STATE, Sandbox};
 
-fn repository() -> Sandbox {
-    let shop = Sandbox::shop();
-    shop.git("init --initial-branch=main");
-    shop.commit();
-    shop
-}
-
 #[test]
 #[ignore = "needs git"]
 fn two_new_secrets_and_a_new_key_merge() {
-    let shop = repository();
+    let shop = Sandbox::shop().in_git();
     let mut expected = shop.values("web");
     for (branch, words) in [
         ("one", "set web AAA poppy-9023"),
@@ -44,12 +37,12 @@ fn two_new_secrets_and_a_new_key_merge() {
 #[test]
 #[ignore = "needs git"]
 fn a_plan_compares_with_a_revision_with_or_without_a_key() {
-    let shop = repository();
+    let shop = Sandbox::shop().in_git();
     assert_eq!(shop.ok("plan").out, "Nothing must redeploy.\n");
     assert!(shop.ok("resolve web").out.contains(shop.git("rev-parse HEAD").out.trim()));
     shop.ok("rotate cache REDIS_PASSWORD");
     shop.commit();
-    let plan = || shop.ok("plan --since HEAD~ --json").out;
+    let plan = || shop.ok("-e development plan --since HEAD~ --json").out;
     let with_key = plan();
     assert_eq!(
         with_key.parse::<serde_json::Value>().unwrap()["redeploy"],

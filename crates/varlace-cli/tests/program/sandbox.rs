@@ -35,6 +35,34 @@ impl Sandbox {
         sandbox
     }
 
+    /// What `init` writes and then `more`, with the draws of development and production.
+    pub(crate) fn starter(more: &str) -> Self {
+        let sandbox = Self(TempDir::new().unwrap());
+        fs::create_dir(sandbox.path("")).unwrap();
+        sandbox.ok("init");
+        sandbox.append(more);
+        sandbox.ok("apply");
+        sandbox.ok("-e production apply");
+        sandbox
+    }
+
+    /// Makes it a repository, with all of it committed.
+    pub(crate) fn in_git(self) -> Self {
+        self.git("init --initial-branch=main");
+        self.commit();
+        self
+    }
+
+    /// Adds lines to the config.
+    pub(crate) fn append(&self, lines: &str) {
+        self.write("varlace.toml", format!("{}{lines}\n", self.read("varlace.toml")));
+    }
+
+    #[track_caller]
+    pub(crate) fn json(&self, words: &str) -> serde_json::Value {
+        self.ok(&format!("{words} --json")).out.parse().unwrap()
+    }
+
     pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join("project").join(name)
     }
@@ -83,6 +111,9 @@ impl Sandbox {
             .env_remove("VARLACE_KEY")
             .env_remove("VARLACE_ENV")
             .env_remove("VARLACE_MASK")
+            .env_remove("GIT_DIR")
+            .env_remove("GIT_WORK_TREE")
+            .env_remove("GIT_INDEX_FILE")
             .env("GIT_CONFIG_GLOBAL", "/dev/null");
         command
     }

@@ -23,6 +23,8 @@ fn a_preview_has_its_own_draws_and_copies_plain_values() {
     shop.ok("set web MODE fast");
     shop.ok("set web PEER ${{host(worker)}} --plain");
     shop.ok("-e pr-7 apply --from development");
+    shop.refuses("-e pr-7 resolve web --format json", "unset");
+    shop.ok("-e pr-7 unset web TOKEN");
     let values = shop.values("web -e pr-7");
     assert_eq!(
         ["MODE", "PEER", "VARLACE_PUBLIC_DOMAIN"].map(|key| values[key].as_str()),

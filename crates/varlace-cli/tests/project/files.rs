@@ -1,6 +1,7 @@
 //! Files as people save them.
 
-use std::fs::File;
+use std::fs::{self, File};
+use std::os::unix::fs::{PermissionsExt, symlink};
 
 use crate::sandbox::{STATE, Sandbox};
 
@@ -69,5 +70,60 @@ fn a_fault_is_underlined_in_its_file() {
         let shown = Sandbox::with(&format!("project = 'p'\n[services.web.env]\n{line}"))
             .refuses("resolve web", code);
         assert!(shown.contains("varlace.toml:3:") && shown.contains(underlined), "{shown}");
+    }
+}
+
+#[test]
+fn a_link_stays_and_its_target_is_written_with_its_mode() {
+    let project = Sandbox::starter("");
+    fs::create_dir(project.path("../real")).unwrap();
+    for (name, target) in [("varlace.toml", "../real/config"), (STATE, "../real/state")] {
+        fs::rename(project.path(name), project.path(target)).unwrap();
+        fs::set_permissions(project.path(target), PermissionsExt::from_mode(0o640)).unwrap();
+        symlink(project.path(target), project.path(name)).unwrap();
+    }
+    project.ok("set web WORKERS 4");
+    project.ok("rename web site");
+    for (name, target, new) in [
+        ("varlace.toml", "../real/config", "services.site"),
+        (STATE, "../real/state", "site WORKERS"),
+    ] {
+        assert!(project.path(name).is_symlink() && project.read(target).contains(new), "{name}");
+        assert_eq!(project.path(target).metadata().unwrap().permissions().mode(), 0o100_640);
+    }
+}
+
+#[test]
+fn what_a_kill_leaves_is_ignored_and_then_removed() {
+    let project = Sandbox::starter("").in_git();
+    project.write(".varlace/.production.state.Xq3zB9", "cut short");
+    project.write(".varlace/.production.state.swp", "an editor's");
+    assert_eq!(project.git("status --porcelain").out, "");
+    project.ok("set web WORKERS 4");
+    assert!(!project.path(".varlace/.production.state.Xq3zB9").exists());
+    assert!(project.path(".varlace/.production.state.swp").exists());
+}
+
+#[test]
+fn a_port_may_be_in_quotes() {
+    let project = Sandbox::with("project = 'p'\nservices.web.port = '3000'");
+    assert_eq!(project.values("web")["PORT"], "3000");
+    project.edit("varlace.toml", "3000", "65536");
+    assert!(project.refuses("list", "bad_config").contains("up to 65535"));
+}
+
+#[test]
+fn a_file_of_secrets_that_is_named_by_mistake_is_not_quoted() {
+    for (text, place) in [
+        ("A=1\nSTRIPE_KEY=sk_live_poppy\n", ".env:2:12"),
+        ("poppy='sk_live_poppy'\nenv='poppy, expected'\n", ".env:"),
+    ] {
+        let project = Sandbox::with("project = 'p'\n[services.web]");
+        project.write(".env", text);
+        let installed = project.refuses("install .env", "bad_config");
+        project.append("\nfile = '.env'");
+        for told in [installed, project.refuses("list", "bad_config")] {
+            assert!(told.contains(place) && !told.contains("poppy"), "{told}");
+        }
     }
 }

@@ -2,8 +2,14 @@
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic, clippy::string_slice)]
 
 mod commands;
+mod dotenv;
 mod files;
+mod gate;
+mod history;
 mod import;
+mod layers;
+mod previews;
+mod reports;
 mod safety;
 #[path = "../program/sandbox.rs"]
 mod sandbox;

@@ -177,6 +177,21 @@ fn a_key_is_never_made_inside_the_project() {
     assert!(ran.err.contains("inside the project") && project.files().len() == 1, "{}", ran.err);
 }
 
+#[test]
+fn a_key_is_never_imported_into_the_project() {
+    let (project, key) = (Sandbox::with("project = 'p'"), Sandbox::shop().ok("key show").out);
+    let ran =
+        run(project.varlace("key import").env("XDG_CONFIG_HOME", project.path(".config")), key);
+    assert!(ran.err.contains("inside the project") && project.files().len() == 1, "{}", ran.err);
+}
+
+#[test]
+fn a_key_is_never_made_elsewhere_in_the_repository() {
+    let project = Sandbox::with("project = 'p'\nservices.db.kind = 'redis'");
+    project.git("init ..");
+    assert!(project.refuses("apply", "bad_key").contains("its repository"));
+}
+
 /// Never edit the sample: it is state as users have committed it.
 #[test]
 fn state_of_format_1_opens() {

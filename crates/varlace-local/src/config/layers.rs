@@ -3,132 +3,133 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use toml::Value;
-use varlace::{AddService, Change, Place, Problem, Set, Tier};
+use varlace::dialect::domain;
+use varlace::{AddService, Change, Kind, Place, Problem, Set, Tier};
 
 use super::Config;
-use super::tables::{FileTable, ServiceTable, Values, parse};
-use crate::files::Files;
-use crate::{Address, Diagnostic, Error, Location, Result, Source};
-
-/// A variable as a TOML file has it.
-#[derive(Clone, Debug)]
-pub(crate) struct WrittenValue {
-    /// `None` is `{ required = true }`.
-    pub(crate) text: Option<String>,
-    key: Location,
-    pub(crate) value: Location,
-}
-
-/// Reads a table of variables. A number, a boolean or a date is its text as typed.
-pub(super) fn values<'a>(
-    source: &Arc<Source>,
-    table: &'a Values,
-) -> Result<Vec<(&'a str, WrittenValue)>> {
-    let (mut values, mut errors) = (Vec::new(), Vec::new());
-    for (name, raw) in table {
-        let (key, value) = (Location::new(source, name.span()), Location::new(source, raw.span()));
-        let text = match raw.get_ref() {
-            Value::String(text) => Some(text.clone()),
-            Value::Table(table)
-                if table.len() == 1 && table.get("required") == Some(&Value::Boolean(true)) =>
-            {
-                None
-            }
-            Value::Table(_) | Value::Array(_) => {
-                let message = "a value is text, a number, a boolean or { required = true }; put a key with a dot in quotes";
-                errors.push(Diagnostic::new("bad_config", message).at(key));
-                continue;
-            }
-            _ => Some(value.text().to_owned()),
-        };
-        values.push((name.get_ref().as_str(), WrittenValue { text, key, value }));
-    }
-    if errors.is_empty() { Ok(values) } else { Err(Error(errors)) }
-}
+use super::tables::{FileTable, ServiceTable, Values, parse_unquoted};
+use super::written::{Rank, WrittenValue, values};
+use crate::store::Files;
+use crate::{Address, Diagnostic, Location, Result, Source};
 
 #[derive(Debug, Default)]
 pub(crate) struct Layered {
     pub(crate) changes: Vec<Change>,
+    /// What the config gives each variable.
     pub(crate) values: BTreeMap<Address, WrittenValue>,
-    file_values: BTreeMap<Address, WrittenValue>,
-    services: BTreeMap<String, Location>,
+    pub(crate) file_values: BTreeMap<Address, WrittenValue>,
+    /// What is written for each variable and does not count in this environment.
+    pub(crate) overridden: BTreeMap<Address, Vec<WrittenValue>>,
+    pub(crate) services: BTreeMap<String, Location>,
 }
 
 impl Config {
-    /// The environment `name`. The empty name is the base alone.
+    /// The environment `name`. A pattern is the base and its own table, and the empty name the base alone.
     pub(crate) fn layered(&self, name: &str, files: &Files) -> Result<Layered> {
+        let layers = self.layers(name);
         let mut layered = Layered::default();
-        layered.changes.push(Change::host_pattern(
-            self.layers(name).filter_map(|layer| layer.host.as_deref()).last(),
-        ));
-        for layer in self.layers(name) {
-            layered.values.extend(addressed(None, values(&self.source, &layer.env)?));
+        let host = layers.iter().rev().find_map(|layer| layer.host.as_deref());
+        layered.changes.push(Change::host_pattern(host));
+        for (depth, layer) in layers.iter().enumerate() {
+            layered.lay(&self.source, None, &layer.env, Rank { depth, tier: Tier::Shared })?;
         }
         for spanned in self.base.services.keys() {
             let service = spanned.get_ref().as_str();
-            let tables: Vec<&ServiceTable> =
-                self.layers(name).filter_map(|layer| layer.services.get(spanned)).collect();
-            layered
-                .services
-                .insert(service.to_owned(), Location::new(&self.source, spanned.span()));
-            layered.changes.push(add_service(service, &tables, name).into());
-            for table in tables.iter().flat_map(|table| [&table.connection, &table.env]) {
-                layered.values.extend(addressed(Some(service), values(&self.source, table)?));
+            let tables: Vec<(usize, &ServiceTable)> = (0..)
+                .zip(&layers)
+                .filter_map(|(depth, layer)| Some((depth, layer.services.get(spanned)?)))
+                .collect();
+            let location = Location::new(&self.source, spanned.span());
+            layered.services.insert(service.to_owned(), location);
+            for &(depth, table) in &tables {
+                let rank = Rank { depth, tier: Tier::Variables };
+                layered.lay(&self.source, Some(service), &table.connection, rank)?;
+                layered.lay(&self.source, Some(service), &table.env, rank)?;
             }
-            if let Some(path) = tables.iter().rev().find_map(|table| table.file.as_ref()) {
-                let missing = || {
-                    Diagnostic::new("io", "there is no such file")
-                        .at(Location::new(&self.source, path.span()))
-                };
-                let source = Arc::new(files.read(path.get_ref())?.ok_or_else(missing)?);
-                layered.file_values.extend(addressed(
+            let file =
+                tables.iter().rev().find_map(|(depth, table)| Some((*depth, table.file.as_ref()?)));
+            if let Some((depth, path)) = file {
+                let missing = Diagnostic::new("io", "there is no such file")
+                    .at(Location::new(&self.source, path.span()));
+                let source = Arc::new(files.read(path.get_ref())?.ok_or(missing)?);
+                let table: FileTable = parse_unquoted(&source)?;
+                layered.lay(
+                    &source,
                     Some(service),
-                    values(&source, &parse::<FileTable>(&source)?.env)?,
-                ));
+                    &table.env,
+                    Rank { depth, tier: Tier::File },
+                )?;
             }
+            let strongest_first: Vec<&ServiceTable> =
+                tables.iter().rev().map(|&(_, table)| table).collect();
+            let kind = strongest_first.iter().find_map(|table| table.kind.clone());
+            let kind = kind.map(|kind| kind.into_inner()).unwrap_or_default();
+            layered.honour_required(service, kind == Kind::App);
+            layered.changes.push(add_service(service, kind, &strongest_first, name).into());
         }
         for (values, place) in
             [(&layered.file_values, Place::File), (&layered.values, Place::Config)]
         {
-            layered.changes.extend(values.iter().map(|(Address { service, key }, value)| {
-                match (service, value.text.as_deref()) {
-                    (service, None) => {
-                        Change::Require { service: service.clone(), key: key.clone() }
-                    }
-                    (Some(service), Some(text)) => Set::new(service, key, text).place(place).into(),
-                    (None, Some(text)) => Set::shared(key, text).place(place).into(),
-                }
-            }));
+            layered
+                .changes
+                .extend(values.iter().map(|(address, value)| change(address, value, place)));
         }
         Ok(layered)
     }
 }
 
-fn addressed(
-    service: Option<&str>,
-    values: Vec<(&str, WrittenValue)>,
-) -> impl Iterator<Item = (Address, WrittenValue)> {
-    values.into_iter().map(move |(key, value)| (Address::new(service, key), value))
+fn change(Address { service, key }: &Address, value: &WrittenValue, place: Place) -> Change {
+    match (service, value.text.as_deref()) {
+        (service, None) => Change::Require { service: service.clone(), key: key.clone() },
+        (Some(service), Some(text)) => Set::new(service, key, text).place(place).into(),
+        (None, Some(text)) => Set::shared(key, text).place(place).into(),
+    }
 }
 
-fn add_service(name: &str, tables: &[&ServiceTable], environment: &str) -> AddService {
-    let strongest = || tables.iter().rev();
-    let kind = strongest().find_map(|table| table.kind.clone()).map(|kind| kind.into_inner());
-    let domains = strongest().find_map(|table| table.domains.as_ref()).into_iter().flatten();
-    let mut add = AddService::new(name).kind(kind.unwrap_or_default());
-    add = strongest().find_map(|table| table.port).into_iter().fold(add, AddService::port);
-    add = strongest()
-        .find_map(|table| table.branch.as_ref())
-        .into_iter()
-        .fold(add, AddService::branch);
-    add = strongest().find_map(|table| table.host.as_ref()).into_iter().fold(add, AddService::host);
-    domains
-        .map(|domain| domain.replace("{environment}", environment).replace("{slug}", name))
-        .fold(add, AddService::domain)
+/// Each setting comes from the first of `tables` that has it.
+fn add_service(name: &str, kind: Kind, tables: &[&ServiceTable], environment: &str) -> AddService {
+    let mut add = AddService::new(name).kind(kind);
+    if let Some(port) = tables.iter().find_map(|table| table.port) {
+        add = add.port(port.0);
+    }
+    if let Some(branch) = tables.iter().find_map(|table| table.branch.as_ref()) {
+        add = add.branch(branch);
+    }
+    if let Some(host) = tables.iter().find_map(|table| table.host.as_ref()) {
+        add = add.host(host);
+    }
+    for pattern in tables.iter().find_map(|table| table.domains.as_ref()).into_iter().flatten() {
+        add = add.domain(domain(pattern, environment, name));
+    }
+    add
 }
 
 impl Layered {
+    /// Lays a table of variables over those before it.
+    fn lay(
+        &mut self,
+        source: &Arc<Source>,
+        service: Option<&str>,
+        table: &Values,
+        rank: Rank,
+    ) -> Result<()> {
+        for (key, value) in values(source, table, rank)? {
+            let address = Address::new(service, key);
+            let tier =
+                if rank.tier == Tier::File { &mut self.file_values } else { &mut self.values };
+            if let Some(weaker) = tier.insert(address.clone(), value) {
+                self.overridden.entry(address).or_default().push(weaker);
+            }
+        }
+        Ok(())
+    }
+
+    /// All that is written for one variable, whether it counts or not.
+    pub(crate) fn written(&self, address: &Address) -> impl Iterator<Item = &WrittenValue> {
+        let counted = self.values.get(address).into_iter().chain(self.file_values.get(address));
+        counted.chain(self.overridden.get(address).into_iter().flatten())
+    }
+
     /// Where the config or a service's file has the fault of `problem`.
     pub(crate) fn locate(&self, problem: &Problem) -> Option<Location> {
         let service = problem.service().filter(|_| problem.tier() != Some(Tier::Shared));
@@ -136,12 +137,8 @@ impl Layered {
         let address = Address::new(service, key);
         let written = match problem.tier() {
             Some(Tier::File) => self.file_values.get(&address)?,
-            Some(_) => self.values.get(&address)?,
-            None => {
-                return Some(
-                    self.values.get(&address).or(self.file_values.get(&address))?.key.clone(),
-                );
-            }
+            Some(_) => self.values.get(&address).or(self.file_values.get(&address))?,
+            None => return Some(self.written(&address).next()?.key.clone()),
         };
         // Escapes move a span, so where the string has any, all of it is underlined.
         let exact = written.text.as_ref().zip(problem.span()).and_then(|(text, span)| {

@@ -1,9 +1,12 @@
 //! `varlace.toml`.
 
 mod layers;
+mod patterns;
+mod required;
 pub(crate) mod rewrite;
 mod tables;
 mod template;
+mod written;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -14,6 +17,7 @@ pub use template::read_template;
 use varlace::Dialect;
 use varlace::ast::Choices;
 use wildmatch::WildMatch;
+pub(crate) use written::WrittenValue;
 
 use crate::{DEFAULT_ENVIRONMENT, Diagnostic, Error, Location, Result, Source};
 
@@ -30,53 +34,47 @@ pub(crate) struct Config {
 /// A name must be safe as a file's name on any system.
 pub(crate) fn is_environment_name(name: &str) -> bool {
     let is_allowed = |c: u8| c.is_ascii_alphanumeric() || b"-_.".contains(&c);
-    name.len() <= 128
+    name.len() <= LONGEST_NAME
         && name.starts_with(|c: char| c.is_ascii_alphanumeric())
         && name.bytes().all(is_allowed)
 }
 
-/// One name that `pattern` matches. A name without a `*` stays as it is.
-pub(crate) fn sample_name(pattern: &str) -> String {
-    pattern.replace('*', "0")
+pub(crate) fn check_environment_name(name: &str) -> Result<()> {
+    if is_environment_name(name) {
+        Ok(())
+    } else {
+        Err(Error::new("unknown_environment", NAME_RULE))
+    }
 }
 
+const LONGEST_NAME: usize = 128;
 const NAME_RULE: &str = "an environment's name is at most 128 letters, digits, `-`, `_` and `.`, with a letter or digit first";
 
 impl Config {
     pub(crate) fn parse(source: Source) -> Result<Self> {
         let source = Arc::new(source);
         let ConfigTable { project, dialect, host, env, services, environments } = parse(&source)?;
-        let fault = |span, message: String| {
-            Error::from(Diagnostic::new("bad_config", message).at(Location::new(&source, span)))
+        let fault = |span, message: &str, hint: Option<String>| {
+            let fault = Diagnostic::new("bad_config", message).with_hint(hint);
+            Error::from(fault.at(Location::new(&source, span)))
         };
         let dialect = match dialect {
             None => Dialect::standard(),
             Some(name) => Dialect::preset(name.get_ref()).ok_or_else(|| {
-                fault(
-                    name.span(),
-                    format!(
-                        "there is no such dialect{}",
-                        Choices::from_iter(Dialect::PRESETS).listed(Some(name.get_ref()))
-                    ),
-                )
+                let hint = Choices::from_iter(Dialect::PRESETS).listed(Some(name.get_ref()));
+                fault(name.span(), "there is no such dialect", hint)
             })?,
         };
         for (name, layer) in &environments {
-            if !is_environment_name(&sample_name(name.get_ref())) {
-                return Err(fault(name.span(), NAME_RULE.to_owned()));
+            if !is_environment_name(&name.get_ref().replace('*', "0")) {
+                return Err(fault(name.span(), NAME_RULE, None));
             }
             if let Some(unknown) =
                 layer.services.keys().find(|service| !services.contains_key(*service))
             {
-                let hint = services
-                    .keys()
-                    .map(|it| it.get_ref())
-                    .collect::<Choices>()
-                    .hint(Some(unknown.get_ref()));
-                return Err(fault(
-                    unknown.span(),
-                    format!("this service is not declared under [services]{hint}"),
-                ));
+                let choices: Choices = services.keys().map(|service| service.get_ref()).collect();
+                let message = "this service is not declared under [services]";
+                return Err(fault(unknown.span(), message, choices.hint(Some(unknown.get_ref()))));
             }
         }
         let environments =
@@ -94,29 +92,48 @@ impl Config {
         [DEFAULT_ENVIRONMENT].into_iter().chain(others)
     }
 
+    /// The declared names that are no patterns.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.declared().filter(|name| !name.contains('*'))
+    }
+
+    pub(crate) fn patterns(&self) -> impl Iterator<Item = &str> {
+        self.declared().filter(|name| name.contains('*'))
+    }
+
+    /// For each set of patterns that an environment can match, the name of one that does.
+    pub(crate) fn overlaps(&self) -> Result<BTreeMap<Vec<&str>, String>> {
+        patterns::overlaps(self.declared())
+    }
+
+    pub(crate) fn has_table(&self, name: &str) -> bool {
+        self.environments.contains_key(name)
+    }
+
+    pub(crate) fn declares(&self, name: &str) -> bool {
+        self.declared().any(|pattern| WildMatch::new(pattern).matches(name))
+    }
+
     /// Fails unless the config declares the environment `name`.
     pub(crate) fn check_declared(&self, name: &str) -> Result<()> {
-        if !is_environment_name(name) {
-            return Err(Error::new("unknown_environment", NAME_RULE));
-        }
-        if self.declared().any(|pattern| WildMatch::new(pattern).matches(name)) {
+        check_environment_name(name)?;
+        if self.declares(name) {
             return Ok(());
         }
         let hint = self.declared().collect::<Choices>().hint(Some(name));
-        Err(Error::new(
-            "unknown_environment",
-            format!("{} has no [environments.{name}]{hint}", self.source.name),
-        ))
+        let message = format!("{} has no [environments.{name}]", self.source.name);
+        Err(Diagnostic::new("unknown_environment", message).with_hint(hint).into())
     }
 
     /// The layers of an environment, the weakest first: the base, patterns by length, its own name.
-    fn layers(&self, name: &str) -> impl Iterator<Item = &Layer> {
-        let matching = self
-            .environments
-            .iter()
-            .filter(|(pattern, _)| !name.is_empty() && WildMatch::new(pattern).matches(name));
-        let mut layers: Vec<(&String, &Layer)> = matching.collect();
+    fn layers(&self, name: &str) -> Vec<&Layer> {
+        let applies = |pattern: &str| match is_environment_name(name) {
+            true => WildMatch::new(pattern).matches(name),
+            false => pattern == name,
+        };
+        let mut layers: Vec<(&String, &Layer)> =
+            self.environments.iter().filter(|(pattern, _)| applies(pattern)).collect();
         layers.sort_by_key(|(pattern, _)| (!pattern.contains('*'), pattern.len()));
-        [&self.base].into_iter().chain(layers.into_iter().map(|(_, layer)| layer))
+        [&self.base].into_iter().chain(layers.into_iter().map(|(_, layer)| layer)).collect()
     }
 }

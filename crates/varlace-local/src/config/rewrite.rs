@@ -47,6 +47,15 @@ pub(crate) fn keys(text: &str, paths: &[&[&str]], from: &str, to: &str) -> Resul
     Ok(document.to_string())
 }
 
+/// Renames a table of `[environments]`.
+pub(crate) fn environment(text: &str, from: &str, to: &str) -> Result<String> {
+    let mut document = document(text)?;
+    if let Some(environments) = document.get_mut("environments").and_then(Item::as_table_like_mut) {
+        rename(environments, from, to);
+    }
+    Ok(document.to_string())
+}
+
 fn rename(table: &mut dyn TableLike, from: &str, to: &str) {
     // Every entry is taken out and put back, since that is the only way to keep their order.
     let keys: Vec<Key> = table.iter().filter_map(|(name, _)| table.key(name).cloned()).collect();

@@ -20,6 +20,40 @@ pub(super) fn parse<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T> {
     })
 }
 
+/// For a file that the user named, which may be a file of secrets by mistake. A fault has none of its text.
+pub(super) fn parse_unquoted<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T> {
+    toml::from_str(&source.text).map_err(|error: toml::de::Error| {
+        let said = error.message().trim_end();
+        // An error of shape quotes what it found, and one of syntax does not.
+        let message = match said.rsplit_once(", expected ") {
+            _ if source.text.parse::<toml::Table>().is_err() => format!("this is not TOML: {said}"),
+            Some((_, expected)) => format!("this does not belong here: expected {expected}"),
+            None if said.starts_with("missing field") => said.to_owned(),
+            None => "this does not belong here".to_owned(),
+        };
+        let location = Location::new(source, error.span().unwrap_or_default());
+        Diagnostic::new("bad_config", message).at(location).unquoted().into()
+    })
+}
+
+/// A port, as a number or as its text.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub(super) struct Port(pub(super) u16);
+
+impl TryFrom<toml::Value> for Port {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> std::result::Result<Self, Self::Error> {
+        let port = match value {
+            toml::Value::Integer(number) => u16::try_from(number).ok(),
+            toml::Value::String(text) => text.parse().ok(),
+            _ => None,
+        };
+        port.map(Self).ok_or("this is no port, expected a number up to 65535")
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ConfigTable {
@@ -47,7 +81,7 @@ pub(super) struct Layer {
 #[serde(default, deny_unknown_fields)]
 pub(super) struct ServiceTable {
     pub(super) kind: Option<Spanned<Kind>>,
-    pub(super) port: Option<u16>,
+    pub(super) port: Option<Port>,
     pub(super) domains: Option<Vec<String>>,
     pub(super) branch: Option<String>,
     pub(super) host: Option<String>,

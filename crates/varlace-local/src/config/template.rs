@@ -3,10 +3,10 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use toml::Spanned;
-use varlace::{Input, Service, Template, Variable};
+use varlace::{Input, Service, Template, Tier, Variable};
 
-use super::layers::values;
-use super::tables::{Named, ServiceTable, parse};
+use super::tables::{Named, ServiceTable, parse_unquoted};
+use super::written::{Rank, values};
 use crate::{Diagnostic, Location, Result, Source};
 
 #[derive(Deserialize)]
@@ -28,7 +28,7 @@ struct InputTable {
 /// Reads a template: `[services]` as a config has them, and `[inputs.KEY]` tables.
 pub fn read_template(source: Source) -> Result<Template> {
     let source = Arc::new(source);
-    let (tables, mut template) = (parse::<TemplateTable>(&source)?, Template::default());
+    let (tables, mut template) = (parse_unquoted::<TemplateTable>(&source)?, Template::default());
     for (key, table) in tables.inputs {
         let mut input = Input::default();
         let text = |value: Spanned<toml::Value>| {
@@ -45,16 +45,19 @@ pub fn read_template(source: Source) -> Result<Template> {
             return Err(refusal.at(Location::new(&source, file.span())).into());
         }
         let mut service = Service::default();
+        let rank = Rank { depth: 0, tier: Tier::Variables };
         for (key, value) in
-            [values(&source, &table.connection)?, values(&source, &table.env)?].concat()
+            [values(&source, &table.connection, rank)?, values(&source, &table.env, rank)?].concat()
         {
             service.variables.insert(
                 key.to_owned(),
                 value.text.as_deref().map_or_else(Variable::required, Variable::from),
             );
         }
-        (service.kind, service.port) =
-            (table.kind.map(Spanned::into_inner).unwrap_or_default(), table.port);
+        (service.kind, service.port) = (
+            table.kind.map(Spanned::into_inner).unwrap_or_default(),
+            table.port.map(|port| port.0),
+        );
         (service.domains, service.branch, service.host) =
             (table.domains.unwrap_or_default(), table.branch, table.host);
         template.services.insert(name.into_inner(), service);

@@ -1,10 +1,7 @@
 //! `apply`: draws what the config asks for and the state lacks.
 
-use varlace::Fork;
-
-use super::Editor;
-use crate::load::{stored, variables};
-use crate::state::{Slot, State};
+use super::copy::{Copied, copy};
+use super::gate::{Draft, Editor};
 use crate::{Address, Diagnostic, Loaded, Result};
 
 /// How to apply the config.
@@ -16,6 +13,8 @@ pub struct ApplyOptions<'a> {
     pub from: Option<&'a str>,
     /// Copies its typed secrets too.
     pub copy_secrets: bool,
+    /// Copies also where there is a value already.
+    pub overwrite: bool,
 }
 
 /// What `apply` did.
@@ -24,8 +23,8 @@ pub struct ApplyOptions<'a> {
 pub struct Applied {
     /// The variables that got new draws.
     pub drawn: Vec<Address>,
-    /// The variables that came from another environment.
-    pub copied: Vec<Address>,
+    /// What came from another environment, and what did not.
+    pub copied: Copied,
     /// The variables whose unused entries were deleted.
     pub pruned: Vec<Address>,
     /// What still blocks a release, such as a required variable.
@@ -40,60 +39,29 @@ impl Editor {
             return Err(unused.into());
         }
         let mut state = loaded.state.clone();
-        let mut applied = Applied {
-            drawn: loaded.missing_draws().into_iter().cloned().collect(),
-            ..Applied::default()
-        };
+        let mut applied = Applied::default();
         for slot in loaded.orphans() {
             state.entries.remove(slot);
             applied.pruned.push(slot.address.clone());
         }
         applied.pruned.dedup();
-        for (slot, result) in
-            loaded.draws.iter().filter_map(|(slot, new)| Some((slot, new.clone()?)))
-        {
-            state.put(slot.clone(), result);
-        }
-        if let Some(from) = options.from {
-            applied.copied =
-                self.copy(&self.load(from)?, &loaded, &mut state, options.copy_secrets)?;
-        }
-        let after = Loaded::new(&self.0, state)?;
-        applied.remaining = self
-            .0
-            .engine
-            .check(after.environment())
-            .errors
-            .iter()
-            .map(|it| after.diagnose(it))
-            .collect();
-        let state = after.state;
-        self.save(None, [state]).map(|()| applied)
-    }
-
-    fn copy(
-        &self,
-        from: &Loaded<'_>,
-        to: &Loaded<'_>,
-        state: &mut State,
-        copy_secrets: bool,
-    ) -> Result<Vec<Address>> {
-        let fork = Fork::new(&state.environment);
-        let fork = self
-            .0
-            .engine
-            .fork(from.environment(), if copy_secrets { fork.copy_secrets() } else { fork })?;
-        let mut copied = Vec::new();
-        for (address, _) in from.state.set_values() {
-            let is_wanted = !to.is_set(address)
-                && variables(to.environment(), address.service.as_deref()).is_some();
-            if let Some(variable) =
-                stored(&fork, address).filter(|it| is_wanted && it.value().is_some())
-            {
-                state.put(Slot::set(address.clone()), variable.clone());
-                copied.push(address.clone());
+        for (slot, new) in &loaded.draws {
+            if let Some(result) = new {
+                state.put(slot.clone(), result.clone());
+                applied.drawn.push(slot.address.clone());
             }
         }
-        Ok(copied)
+        applied.drawn.dedup();
+        if let Some(from) = options.from {
+            applied.copied = copy(&self.load(from)?, &loaded, &mut state, options)?;
+        }
+        let after = Loaded::new(self.project(), state)?;
+        let problems = self.project().engine.check(after.environment());
+        applied.remaining = problems.errors.iter().map(|problem| after.diagnose(problem)).collect();
+
+        let named = applied.copied.replaced.iter().cloned().collect();
+        let states = vec![after.state];
+        self.save(Draft { states, named, prune: options.prune, ..Draft::default() })?;
+        Ok(applied)
     }
 }

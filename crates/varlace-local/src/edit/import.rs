@@ -1,42 +1,70 @@
 //! `import`: a file's variables, as one change set.
 
-use varlace::Plan;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Editor, Value};
-use crate::import::{has_shell_variable, read};
-use crate::load::stored;
-use crate::secrecy::{Said, masks_a_word};
-use crate::{Address, Error, Result, Source};
+use varlace::ast::{MASK, Stored};
+use varlace::{Kind, Tier, Variable};
+
+use super::gate::Editor;
+use super::values::{Changed, Value, draft_set};
+use crate::formats::{Dollars, Pair, has_shell_variable, read};
+use crate::load::{apps_requiring, seen};
+use crate::secrecy::Said;
+use crate::{Address, Loaded, Result, Source};
 
 /// How to import a file.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ImportOptions<'a> {
     /// Whether every value is text, whatever it holds.
     pub literal: bool,
+    /// Whether `${NAME}` and `$NAME` become references. `literal` wins over it.
+    pub expand: bool,
     /// The keys that are no secrets.
     pub plain: &'a [String],
     /// The keys that are secrets, however harmless they look.
     pub secret: &'a [String],
-    /// Allows changing what a database reads only at its first start.
-    pub force: bool,
+    /// The commit of a release, by which to tell the values that are unchanged.
+    pub commit: Option<&'a str>,
+}
+
+/// Why a variable of the file was not set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Skipped {
+    /// It has that value already.
+    Unchanged,
+    /// It is empty, and would blank a secret or a required variable.
+    Empty,
+    /// The platform gives it.
+    Injected,
+    /// The file has its key alone.
+    NoValue,
 }
 
 /// What `import` did.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Imported {
-    /// Its plan.
-    pub plan: Plan,
+    /// Its plan, and what it hides.
+    pub changed: Changed,
     /// How many variables it set.
     pub count: usize,
     /// The keys that it made secret.
     pub secret: Vec<String>,
-    /// The other keys.
+    /// The other keys that it set.
     pub plain: Vec<String>,
-    /// The secret keys whose values are or hold a word that a log may have by chance.
-    pub words: Vec<String>,
+    /// The keys that it did not set.
+    pub skipped: BTreeMap<Skipped, Vec<String>>,
     /// The keys whose values have `$NAME` or `${NAME}`, which stay text.
     pub unexpanded: Vec<String>,
+}
+
+/// What a variable resolves to before the import.
+struct Current {
+    text: String,
+    /// If it holds a secret.
+    masked: Option<String>,
+    is_injected: bool,
 }
 
 impl Editor {
@@ -48,40 +76,119 @@ impl Editor {
         source: &Source,
         options: ImportOptions<'_>,
     ) -> Result<Imported> {
-        let pairs = read(source, &self.0.engine.dialect().key)?;
+        let loaded = self.load(environment)?;
+        let current = current(&loaded, service, options.commit)?;
+        let has = |key: &str| current.contains_key(key);
+        let dollars = match options {
+            ImportOptions { literal: true, .. } => Dollars::Literal,
+            ImportOptions { expand: true, .. } => Dollars::Expand { service, has: &has },
+            _ => Dollars::Unsaid,
+        };
+        let file = read(source, self.project().engine.dialect(), &dollars)?;
         let said = Said { plain: options.plain, secret: options.secret };
-        said.check(&source.name, |key| pairs.contains_key(key))?;
-        if pairs.is_empty() {
-            return Err(Error::new(
-                "bad_import",
-                format!("{} has no variables; is it the right file?", source.name),
-            ));
+        said.check(&source.name, |key| file.pairs.contains_key(key))?;
+
+        let mut skipped: BTreeMap<Skipped, Vec<String>> = BTreeMap::new();
+        skipped.extend((!file.bare.is_empty()).then_some((Skipped::NoValue, file.bare)));
+        let (mut values, mut unexpanded) = (Vec::new(), Vec::new());
+        for (key, pair) in &file.pairs {
+            let value = Value {
+                address: Address::new(service, key),
+                text: pair.text.as_str().into(),
+                literal: options.literal,
+                secret: said.is_secret(key),
+            };
+            if let Some(why) = why_to_skip(&loaded, &value, current.get(key)) {
+                skipped.entry(why).or_default().push(key.clone());
+                continue;
+            }
+            check_not_masked(source, pair, current.get(key))?;
+            unexpanded
+                .extend((!options.literal && has_shell_variable(&pair.text)).then(|| key.clone()));
+            values.push(value);
         }
-        let value = |(key, text): (&String, &String)| Value {
-            address: Address::new(service, key),
-            text: text.as_str().into(),
-            literal: options.literal,
-            secret: said.is_secret(key),
-        };
-        let plan =
-            self.set(environment, &Vec::from_iter(pairs.iter().map(value)), options.force)?;
-        let is_secret = |key: &String| {
-            stored(plan.environment(), &Address::new(service, key)).is_some_and(|it| it.is_secret())
-        };
-        let (secret, plain): (Vec<_>, _) = pairs.keys().cloned().partition(is_secret);
-        let has_word = |key: &&String| pairs.get(*key).is_some_and(|text| masks_a_word(text));
-        let words = secret.iter().filter(has_word).cloned().collect();
-        let unexpanded = pairs
-            .iter()
-            .filter(|(_, text)| !options.literal && has_shell_variable(text))
-            .map(|(key, _)| key.clone());
-        Ok(Imported {
-            count: pairs.len(),
-            secret,
-            plain,
-            words,
-            unexpanded: unexpanded.collect(),
-            plan,
-        })
+
+        let (draft, changed) = draft_set(&loaded, &values)?;
+        drop(loaded);
+        self.save(draft)?;
+        let (mut secret, mut plain) = (Vec::new(), Vec::new());
+        for Value { address, .. } in &values {
+            let side = if changed.secret.contains(address) { &mut secret } else { &mut plain };
+            side.push(address.key.clone());
+        }
+        Ok(Imported { changed, count: values.len(), secret, plain, skipped, unexpanded })
     }
+}
+
+/// What the service gets now. For the shared tier, it is what the first app that inherits each key gets.
+fn current(
+    loaded: &Loaded<'_>,
+    service: Option<&str>,
+    commit: Option<&str>,
+) -> Result<BTreeMap<String, Current>> {
+    let environment = loaded.environment();
+    let apps = environment.services().filter(|(_, service)| service.kind == Kind::App);
+    let readers: Vec<&str> =
+        service.map_or_else(|| apps.map(|(name, _)| name).collect(), |name| vec![name]);
+    let mut unread: BTreeSet<&str> = environment.shared.keys().map(String::as_str).collect();
+    let mut current = BTreeMap::new();
+    for reader in readers {
+        loaded.project.engine.resolve_each(environment, reader, commit, |key, resolved| {
+            let tier = environment.variable(reader, key).map_or(Tier::Injected, |(tier, _)| tier);
+            if service.is_none() && tier > Tier::Shared {
+                return;
+            }
+            unread.remove(key);
+            if let Ok(value) = resolved {
+                current.entry(key.to_owned()).or_insert_with(|| Current {
+                    text: value.expose().to_owned(),
+                    masked: value.holds_secret().then(|| value.masked().into_owned()),
+                    is_injected: tier == Tier::Injected,
+                });
+            }
+        })?;
+        if unread.is_empty() {
+            break;
+        }
+    }
+    Ok(current)
+}
+
+fn why_to_skip(loaded: &Loaded<'_>, value: &Value, current: Option<&Current>) -> Option<Skipped> {
+    let (address, text) = (&value.address, value.text.expose());
+    let variable = seen(loaded.environment(), address);
+    if text.is_empty() && current.is_none_or(|current| !current.text.is_empty()) {
+        let is_shared_and_required = address.service.is_none()
+            && !apps_requiring(loaded.environment(), &address.key).is_empty();
+        // What does not resolve may be required, or wait for what is.
+        let is_precious = current.map_or(variable.is_some(), |current| current.masked.is_some());
+        if is_precious || is_shared_and_required {
+            return Some(Skipped::Empty);
+        }
+    }
+    // The user has asked for its mark to change.
+    if value.secret.is_some() {
+        return None;
+    }
+    // An app's own `.env` may well name a port. The others describe where the file came from.
+    if current.is_some_and(|current| current.is_injected) && address.key != "PORT" {
+        return Some(Skipped::Injected);
+    }
+    let written =
+        variable.and_then(Variable::value).map(Stored::written).filter(|_| !value.literal);
+    let is_same =
+        current.is_some_and(|current| current.text == text) || written.as_deref() == Some(text);
+    is_same.then_some(Skipped::Unchanged)
+}
+
+/// Refuses a value as `resolve` shows it without `--format`.
+fn check_not_masked(source: &Source, pair: &Pair, current: Option<&Current>) -> Result<()> {
+    let is_masked = pair.text == MASK
+        || pair.text.contains(&format!(":{MASK}@"))
+        || current.is_some_and(|current| current.masked.as_ref() == Some(&pair.text));
+    if !is_masked {
+        return Ok(());
+    }
+    let fault = pair.fault(source, &format!("this value has {MASK} in place of a secret"));
+    Err(fault.with_help("`resolve --format json` prints true values"))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use varlace::ast::{Origin, Part, Stored};
 use varlace::{Install, Template, Variable, Written};
 
-use super::Editor;
+use super::gate::{Draft, Editor};
 use crate::config::rewrite;
 use crate::secrecy::Said;
 use crate::state::Slot;
@@ -34,16 +34,16 @@ impl Editor {
         said: Said<'_>,
     ) -> Result<Installed> {
         said.check("the template", |key| template.inputs.contains_key(key))?;
-        let template = self.0.with_answers_judged(template, &answers, said);
+        let template = self.project().with_answers_judged(template, &answers, said);
         let install = answers
             .into_iter()
             .fold(Install::new(template.clone()), |install, (key, text)| install.input(key, text));
         let install = names.iter().fold(install, |install, (from, to)| install.name(from, to));
-        let loaded = self.0.load(environment)?;
-        let plan = self.0.engine.apply(loaded.environment(), [install.into()])?;
+        let loaded = self.project().load(environment)?;
+        let plan = self.project().engine.apply(loaded.environment(), [install.into()])?;
 
         let (mut text, mut state, mut installed) =
-            (self.0.config.source.text.clone(), loaded.state, Installed::default());
+            (self.project().config.source.text.clone(), loaded.state, Installed::default());
         for (name, wanted) in &template.services {
             let name = names.get(name).unwrap_or(name);
             let Some(service) = plan.environment().service(name) else { continue };
@@ -67,9 +67,12 @@ impl Editor {
             text = rewrite::add_service(&text, name, service, values)?;
             installed.services.push(name.clone());
         }
-        let state = (!installed.sealed.is_empty()).then_some(state);
-        state.iter().try_for_each(|state| state.keys(&self.0.keyring).map(drop))?;
-        self.save(Some(text), state).map(|()| installed)
+        let mut draft = Draft { config: Some(text), ..Draft::default() };
+        if !installed.sealed.is_empty() {
+            state.keys(&self.project().keyring)?;
+            draft.states.push(state);
+        }
+        self.save(draft).map(|()| installed)
     }
 }
 

@@ -1,12 +1,14 @@
 //! `set`, `unset` and `rotate`.
 
-use varlace::ast::Stored;
-use varlace::{Change, Plan, Set, Variable, Written};
+use std::collections::BTreeSet;
 
-use super::Editor;
-use crate::load::stored;
+use varlace::ast::Stored;
+use varlace::{Change, Kind, Plan, Set, Variable, Written};
+
+use super::gate::{Draft, Editor};
+use crate::load::{apps_requiring, seen, stored};
 use crate::state::{Slot, State};
-use crate::{Address, Diagnostic, Error, Loaded, Result, secrecy};
+use crate::{Address, Diagnostic, Hidden, Loaded, Result, WrittenIn, secrecy};
 
 /// A value to set.
 #[derive(Clone, Debug)]
@@ -21,117 +23,150 @@ pub struct Value {
     pub secret: Option<bool>,
 }
 
+/// What `set` did.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Changed {
+    /// Its plan.
+    pub plan: Plan,
+    /// Those of its variables that are secret, by their mark or by the dialect.
+    pub secret: BTreeSet<Address>,
+    /// Those that are marked secret, and are or hold a word that a log may have by chance.
+    pub words: Vec<Address>,
+    /// The config's values that they hide, and the services' own values that hide them.
+    pub hidden: Vec<Hidden>,
+}
+
 impl Editor {
-    /// Sets values over the config's, as one change set. `force` allows changing what a database
-    /// reads only at its first start.
-    pub fn set(self, environment: &str, values: &[Value], force: bool) -> Result<Plan> {
-        let loaded = self.load(environment)?;
-        let changes = values.iter().map(|value| {
-            let Value { address: Address { service, key }, text, literal, secret } = value;
-            let secret = secret.unwrap_or_else(|| is_secret_by_default(&loaded, value));
-            let set = match service {
-                Some(service) => Set::new(service, key, text.clone()),
-                None => Set::shared(key, text.clone()),
-            };
-            Change::from(if *literal { set.literal() } else { set }.secret(secret))
-        });
-        let plan = self.0.engine.apply(loaded.environment(), changes)?;
-        check_first_start(&loaded, &plan, force)?;
-        let mut state = loaded.state;
-        for Value { address, .. } in values {
-            stored(plan.environment(), address)
-                .into_iter()
-                .for_each(|it| state.put(Slot::set(address.clone()), it.clone()));
-        }
-        self.save(None, [state]).map(|()| plan)
+    /// Sets values over the config's, as one change set.
+    pub fn set(self, environment: &str, values: &[Value]) -> Result<Changed> {
+        let (draft, changed) = draft_set(&self.load(environment)?, values)?;
+        self.save(draft).map(|()| changed)
     }
 
     /// Removes a value of `set`, and uncovers the config's, with the draws that it had.
-    pub fn unset(self, environment: &str, address: &Address, force: bool) -> Result<Plan> {
-        let loaded = self.load(environment)?;
+    pub fn unset(self, environment: &str, address: &Address) -> Result<Plan> {
+        let (loaded, engine) = (self.load(environment)?, &self.project().engine);
         let mut state = loaded.state.clone();
         if state.entries.remove(&Slot::set(address.clone())).is_none() {
             if stored(loaded.environment(), address).is_none() {
-                let unset = Change::Unset {
-                    service: address.service.clone(),
-                    key: address.key.clone(),
-                    place: Default::default(),
-                };
-                self.0.engine.apply(loaded.environment(), [unset])?;
+                let Address { service, key } = address.clone();
+                let unset = Change::Unset { service, key, place: Default::default() };
+                engine.apply(loaded.environment(), [unset])?;
             }
-            let message = format!(
-                "{address} was not given with `set` in {environment}; it comes from the config, so change it there"
-            );
-            let place = loaded.layered.values.get(address).map(|it| it.value.clone());
-            return Err(Diagnostic::new("unknown_key", message).at(place).into());
+            let message = format!("{address} was not given with `set` in {environment}");
+            let place = loaded.layered.values.get(address).map(|written| written.value.clone());
+            let fault = Diagnostic::new("unknown_key", message).at(place);
+            return Err(fault.with_help("it comes from the config, so change it there").into());
         }
-        let plan = self
-            .0
-            .engine
-            .compare(loaded.environment(), Loaded::new(&self.0, state.clone())?.environment())?;
-        check_first_start(&loaded, &plan, force)?;
-        self.save(None, [state]).map(|()| plan)
+        let after = Loaded::new(self.project(), state)?;
+        let plan = engine.compare(loaded.environment(), after.environment())?;
+        let draft = naming(after.state, [address]);
+        self.save(draft).map(|()| plan)
     }
 
     /// Makes a variable's draws again.
-    pub fn rotate(self, environment: &str, address: &Address, force: bool) -> Result<Plan> {
+    pub fn rotate(self, environment: &str, address: &Address) -> Result<Plan> {
         let loaded = self.load(environment)?;
-        let is_set = loaded.is_set(address);
-        if !is_set && loaded.missing_draws().contains(address) {
+        if loaded.awaits_a_draw(address) {
             return Err(loaded.not_drawn(address).into());
         }
         let rotate = Change::Rotate { service: address.service.clone(), key: address.key.clone() };
-        let plan = self.0.engine.apply(loaded.environment(), [rotate])?;
-        check_first_start(&loaded, &plan, force)?;
+        let plan = self.project().engine.apply(loaded.environment(), [rotate])?;
+        let is_set = loaded.is_set(address);
         let mut state = loaded.state;
         match stored(plan.environment(), address) {
             Some(variable) if is_set => state.put(Slot::set(address.clone()), variable.clone()),
             variable => put_draws(&mut state, address, variable.and_then(Variable::value)),
         }
-        self.save(None, [state]).map(|()| plan)
+        self.save(naming(state, [address])).map(|()| plan)
     }
 }
 
-fn is_secret_by_default(loaded: &Loaded<'_>, value: &Value) -> bool {
+fn naming<'a>(state: State, named: impl IntoIterator<Item = &'a Address>) -> Draft<'static> {
+    Draft { states: vec![state], named: named.into_iter().cloned().collect(), ..Draft::default() }
+}
+
+pub(super) fn draft_set(
+    loaded: &Loaded<'_>,
+    values: &[Value],
+) -> Result<(Draft<'static>, Changed)> {
+    let engine = &loaded.project.engine;
+    let plan = engine
+        .apply(loaded.environment(), values.iter().flat_map(|value| changes(loaded, value)))?;
+    let mut state = loaded.state.clone();
+    let (mut secret, mut words) = (BTreeSet::new(), Vec::new());
+    for Value { address, text, .. } in values {
+        let Some(variable) = stored(plan.environment(), address) else { continue };
+        state.put(Slot::set(address.clone()), variable.clone());
+        if engine.dialect().is_secret(variable) {
+            secret.insert(address.clone());
+        }
+        // Where all is secret, there is no mark to take off.
+        let can_be_plain = variable.is_secret() && !engine.dialect().policy.all_secret;
+        if can_be_plain && secrecy::masks_a_word(text.expose()) {
+            words.push(address.clone());
+        }
+    }
+    let after = Loaded::new(loaded.project, state)?;
+    let hidden = values.iter().flat_map(|value| hidden_around(&after, &value.address)).collect();
+    let draft = naming(after.state, values.iter().map(|value| &value.address));
+    Ok((draft, Changed { plan, secret, words, hidden }))
+}
+
+fn changes(loaded: &Loaded<'_>, value: &Value) -> Vec<Change> {
     let Address { service, key } = &value.address;
-    let replaced = match service {
-        Some(service) => loaded.environment().variable(service, key).map(|(_, variable)| variable),
-        None => loaded.environment().shared.get(key),
+    let mut changes = Vec::new();
+    let set = match service {
+        Some(service) => Set::new(service, key, value.text.clone()),
+        None => {
+            let satisfied = apps_requiring(loaded.environment(), key);
+            changes.extend(satisfied.into_iter().map(|app| Change::unset(app, key)));
+            Set::shared(key, value.text.clone())
+        }
     };
+    let set = if value.literal { set.literal() } else { set };
+    let secret = value.secret.unwrap_or_else(|| is_secret_by_default(loaded, value));
+    changes.push(set.secret(secret).into());
+    changes
+}
+
+/// What the value that is set at `address` hides in the config, and what hides it.
+fn hidden_around(loaded: &Loaded<'_>, address: &Address) -> Vec<Hidden> {
+    let mut hidden = Vec::from_iter(loaded.hidden_by(address));
+    let apps = loaded.environment().services().filter(|(_, service)| service.kind == Kind::App);
+    for (app, service) in apps.filter(|_| address.service.is_none()) {
+        if !service.variables.contains_key(&address.key) && !service.file.contains_key(&address.key)
+        {
+            continue;
+        }
+        let mut origins = loaded.origins(&Address::new(Some(app), &address.key)).into_iter();
+        let by = origins.next();
+        let value = origins
+            .find(|origin| origin.address == *address && origin.written_in == WrittenIn::State);
+        hidden.extend(value.zip(by).map(|(value, by)| Hidden { value, by }));
+    }
+    hidden
+}
+
+fn is_secret_by_default(loaded: &Loaded<'_>, value: &Value) -> bool {
+    let replaced = seen(loaded.environment(), &value.address);
     // A required variable counts as secret, but has no secret to replace.
     let replaces_a_secret = replaced.is_some_and(|old| old.value().is_some() && old.is_secret());
+    // It stands for a secret of another environment.
+    let slot = Slot::set(value.address.clone());
+    let was_left_out = loaded.state.entries.get(&slot).is_some_and(|entry| entry.is_placeholder());
     let syntax = &loaded.project.engine.dialect().syntax;
-    replaces_a_secret || secrecy::guess(syntax, key, value.text.expose(), value.literal)
+    replaces_a_secret
+        || was_left_out
+        || secrecy::guess(syntax, &value.address.key, value.text.expose(), value.literal)
 }
 
 fn put_draws(state: &mut State, address: &Address, value: Option<&Stored>) {
     let mut slot_of = Slot::of_draws(address);
     for produced in value.into_iter().flat_map(Stored::produced) {
-        slot_of(produced)
-            .into_iter()
-            .for_each(|slot| state.put(slot, produced.result.as_str().into()));
+        if let Some(slot) = slot_of(produced) {
+            state.put(slot, produced.result.as_str().into());
+        }
     }
-}
-
-/// Refuses to change what a database has already read. One without state cannot have started.
-fn check_first_start(loaded: &Loaded<'_>, plan: &Plan, force: bool) -> Result<()> {
-    let warnings =
-        plan.warnings().iter().filter(|warning| warning.code() == "first_start_only" && !force);
-    let missing = loaded.missing_draws();
-    let refusals = warnings.filter_map(|warning| {
-        let (service, key) = warning.service().zip(warning.key())?;
-        let has_draws_to_make = missing.iter().any(|it| it.service.as_deref() == Some(service) && !loaded.is_set(it));
-        let how = match loaded.environment().service(service).filter(|_| !has_draws_to_make)?.kind.to_string().as_str() {
-            "postgres" => "ALTER ROLE or ALTER DATABASE",
-            "mysql" => "ALTER USER or CREATE DATABASE",
-            "mongo" => "db.changeUserPassword() or db.createUser()",
-            _ => "its own tools",
-        };
-        Some(Diagnostic::new("first_start_only", format!(
-            "{service} reads {key} only at its first start, so a database that has started would keep the old value; \
-             note that value, repeat this with --force, and then change it inside the database with {how}"
-        )))
-    });
-    let refusals: Vec<Diagnostic> = refusals.collect();
-    if refusals.is_empty() { Ok(()) } else { Err(Error(refusals)) }
 }

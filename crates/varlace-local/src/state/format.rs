@@ -1,12 +1,13 @@
 //! The state as text. Each entry is one line that stands alone, so that git can merge the file.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use varlace::seal::{Key, SealError, Sealed};
 
 use super::{Address, Entry, Slot, State};
-use crate::{Error, Result, Source};
+use crate::{Error, Location, Result, Source};
 
 const HEADER: &str = "varlace state ";
 const SHARED: &str = "*";
@@ -40,15 +41,15 @@ impl Slot {
 }
 
 impl State {
-    pub(crate) fn parse(environment: &str, source: &Source) -> Result<Self> {
+    pub(crate) fn parse(environment: &str, source: &Arc<Source>) -> Result<Self> {
         let name = &source.name;
-        let newer =
-            || Error::new("newer_format", format!("{name} is in a newer format; upgrade varlace"));
+        let newer = || {
+            Error::new("newer_format", format!("{name} is in a newer format"))
+                .with_help("upgrade varlace")
+        };
         let damaged = |line: usize| {
-            Error::new(
-                "damaged_state",
-                format!("{name}:{line}: this line is cut short or damaged; restore it from git"),
-            )
+            Error::new("damaged_state", format!("{name}:{line}: this line is cut short or damaged"))
+                .with_help("restore it from git")
         };
         let lines =
             || (1..).zip(source.text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
@@ -78,6 +79,8 @@ impl State {
                         SealError::NewerFormat { .. } => newer(),
                         _ => damaged(number),
                     })?;
+                    let start = line.as_ptr().addr() - source.text.as_ptr().addr();
+                    state.lines.insert(slot.clone(), Location::new(source, start..start));
                     if state.entries.insert(slot.clone(), Entry::Locked(sealed)).is_some()
                         || is_in_conflict
                     {
@@ -92,10 +95,9 @@ impl State {
             let markers = if has_markers { ", and delete git's marker lines" } else { "" };
             return Err(Error::new(
                 "conflict",
-                format!(
-                    "{name} has a merge conflict over {names}; keep one line for each{markers}"
-                ),
-            ));
+                format!("{name} has a merge conflict over {names}"),
+            )
+            .with_help(format!("keep one line for each{markers}")));
         }
         if formats.is_empty() || state.key_id.is_none() {
             Err(damaged(1 + formats.len()))

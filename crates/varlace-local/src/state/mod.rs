@@ -10,8 +10,8 @@ use varlace::Variable;
 use varlace::ast::{Origin, Produced};
 use varlace::seal::{Key, Sealed};
 
-use crate::files::state_file;
-use crate::{Diagnostic, Error, Keyring, Result};
+use crate::store::state_file;
+use crate::{Diagnostic, Error, Keyring, Location, Result};
 
 /// A variable of a service, or of the shared tier.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -78,6 +78,11 @@ impl Entry {
             Self::Open(_, value) | Self::New(value) => Some(value),
         }
     }
+
+    /// Whether it only says that a value is required, as `apply --from` does of a secret that it leaves out.
+    pub(crate) fn is_placeholder(&self) -> bool {
+        self.value().is_some_and(|variable| variable.value().is_none())
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -86,11 +91,18 @@ pub(crate) struct State {
     /// The key that new entries are sealed with. There is none before the first write.
     pub(crate) key_id: Option<String>,
     pub(crate) entries: BTreeMap<Slot, Entry>,
+    /// Where its file had each entry when it was read.
+    pub(crate) lines: BTreeMap<Slot, Location>,
 }
 
 impl State {
     pub(crate) fn empty(environment: &str) -> Self {
-        Self { environment: environment.to_owned(), key_id: None, entries: BTreeMap::new() }
+        Self {
+            environment: environment.to_owned(),
+            key_id: None,
+            entries: BTreeMap::new(),
+            lines: BTreeMap::new(),
+        }
     }
 
     /// The ids of the keys that it uses, the one for new entries first.
@@ -117,16 +129,11 @@ impl State {
             if keys.iter().any(|key| key.id() == sealed.key_id()) {
                 match sealed.open(&keys, &[&self.environment, &slot.label()]) {
                     Ok(value) => *entry = Entry::Open(sealed.clone(), value),
-                    Err(_) => errors.push(Diagnostic::new("altered_entry", format!(
-                        "{}: the entry of {} was altered, or moved here from another variable or environment; \
-                         restore its line from git",
-                        state_file(&self.environment),
-                        slot.address
-                    ))),
+                    Err(_) => errors.push(altered(&self.environment, slot)),
                 }
             }
         }
-        if errors.is_empty() { Ok(self) } else { Err(Error(errors)) }
+        Error::if_any(errors).map(|()| self)
     }
 
     /// Fails unless every key that it uses is at hand.
@@ -141,6 +148,15 @@ impl State {
         }
     }
 
+    /// Has each open entry sealed anew when it is next written.
+    pub(crate) fn unseal(&mut self) {
+        for entry in self.entries.values_mut() {
+            if let Some(value) = entry.value() {
+                *entry = Entry::New(value.clone());
+            }
+        }
+    }
+
     /// The variables that were given with `set`.
     pub(crate) fn set_values(&self) -> impl Iterator<Item = (&Address, &Entry)> {
         self.entries
@@ -148,4 +164,15 @@ impl State {
             .filter(|(slot, _)| slot.draw.is_none())
             .map(|(slot, entry)| (&slot.address, entry))
     }
+}
+
+fn altered(environment: &str, slot: &Slot) -> Diagnostic {
+    let message = format!(
+        "{}: the entry of {} was altered, or moved here from another variable or environment",
+        state_file(environment),
+        slot.address
+    );
+    Diagnostic::new("altered_entry", message).with_help(
+        "restore it from git; `varlace rename` and `varlace env rename` are the ways to move one",
+    )
 }

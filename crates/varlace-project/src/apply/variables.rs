@@ -170,16 +170,18 @@ impl Draft<'_> {
             return Err(Problem::no_shared_variable(&self.environment, key));
         };
         self.existing(service)?;
-        let origin = match self.environment.variable(service, key) {
-            Some((Tier::Variables, _)) => "the service's own variables, and not from its file",
-            Some((Tier::File, _)) => "the service's file; change it there",
-            Some(_) => "the shared tier; name no service to change it for every app",
+        let (origin, fix) = match self.environment.variable(service, key) {
+            Some((Tier::Variables, _)) => {
+                ("the service's own variables, and not from its file", None)
+            }
+            Some((Tier::File, _)) => ("the service's file", Some("change it there")),
+            Some(_) => ("the shared tier", Some("name no service to change it for every app")),
             None if self.scope().get(service, key).is_ok() => {
-                "the platform; set one of the same key to replace it"
+                ("the platform", Some("set one of the same key to replace it"))
             }
             None => return Err(Problem::no_variable(service, key).in_variable(owner, key)),
         };
-        Err(Problem::new(ChangeError::StoredElsewhere { origin }).in_variable(owner, key))
+        Err(Problem::new(ChangeError::StoredElsewhere { origin, fix }).in_variable(owner, key))
     }
 }
 

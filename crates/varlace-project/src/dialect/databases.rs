@@ -16,7 +16,7 @@ pub struct Database {
     pub command: Option<String>,
     /// The variables of a new service, by key.
     pub variables: BTreeMap<String, Vec<Piece>>,
-    /// The keys that it reads only when its data directory is first made.
+    /// The keys that it reads only when its data directory is first made, also those that it starts without.
     pub read_once: Vec<String>,
 }
 
@@ -91,6 +91,12 @@ impl Database {
         self.variable(key, [piece])
     }
 
+    /// Adds keys that a new database lacks, and that it would read only at its first start.
+    fn first_start_options(mut self, keys: &[&str]) -> Self {
+        self.read_once.extend(keys.iter().map(|&key| key.to_owned()));
+        self
+    }
+
     /// `postgres`, `mysql`, `mongo` and `redis`.
     pub fn presets() -> BTreeMap<String, Self> {
         let (text, part, url) = (Piece::text, Piece::url_part, Piece::url);
@@ -98,6 +104,7 @@ impl Database {
             .first_start_variable("POSTGRES_USER", text("postgres"))
             .first_start_variable("POSTGRES_PASSWORD", Piece::Password)
             .first_start_variable("POSTGRES_DB", text("app"))
+            .first_start_options(&["POSTGRES_INITDB_ARGS", "POSTGRES_HOST_AUTH_METHOD"])
             .variable(
                 "DATABASE_URL",
                 url("postgresql", part("POSTGRES_USER"), "POSTGRES_PASSWORD", Some("POSTGRES_DB")),
@@ -105,6 +112,7 @@ impl Database {
         let mysql = Self::new("mysql:9", 3306, "/var/lib/mysql")
             .first_start_variable("MYSQL_ROOT_PASSWORD", Piece::Password)
             .first_start_variable("MYSQL_DATABASE", text("app"))
+            .first_start_options(&["MYSQL_USER", "MYSQL_PASSWORD", "MYSQL_ROOT_HOST"])
             .variable(
                 "MYSQL_URL",
                 url("mysql", text("root"), "MYSQL_ROOT_PASSWORD", Some("MYSQL_DATABASE")),
@@ -114,12 +122,16 @@ impl Database {
         let mongo = Self::new("mongo:8", 27017, "/data/db")
             .first_start_variable(user, text("mongo"))
             .first_start_variable(password, Piece::Password)
+            .first_start_options(&["MONGO_INITDB_DATABASE"])
             .variable("MONGO_URL", url("mongodb", part(user), password, None));
         let mut redis = Self::new("redis:8-alpine", 6379, "/data")
             .variable("REDIS_PASSWORD", [Piece::Password])
             .variable("REDIS_URL", url("redis", text("default"), "REDIS_PASSWORD", None));
-        redis.command =
-            Some(r#"redis-server --requirepass "$REDIS_PASSWORD" --appendonly yes"#.into());
+        // The entry point drops root and loads the image's modules only if it starts the server itself.
+        redis.command = Some(
+            r#"docker-entrypoint.sh redis-server --requirepass "$REDIS_PASSWORD" --appendonly yes"#
+                .into(),
+        );
 
         let kinds = [("postgres", postgres), ("mysql", mysql), ("mongo", mongo), ("redis", redis)];
         kinds.into_iter().map(|(name, kind)| (name.to_owned(), kind)).collect()

@@ -54,6 +54,25 @@ impl HostNames {
     }
 }
 
+/// A public domain from a pattern with `{environment}` and `{slug}`. A name that DNS would refuse
+/// is made a slug, and a label that is too long is cut, as in a host name.
+pub fn domain(pattern: &str, environment: &str, service: &str) -> String {
+    let filled = pattern
+        .replace("{environment}", &fit_for_dns(environment))
+        .replace("{slug}", &fit_for_dns(service));
+    let names = format!("{environment} {service}");
+    filled.split('.').map(|label| shorten(label, &names)).join(".")
+}
+
+fn fit_for_dns(name: &str) -> String {
+    let is_label = |label: &str| {
+        !label.is_empty()
+            && label.trim_matches('-') == label
+            && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+    };
+    if name.split('.').all(is_label) { name.to_owned() } else { slugify(name) }
+}
+
 fn slugify(name: &str) -> String {
     let lower = name.to_lowercase();
     let slug =

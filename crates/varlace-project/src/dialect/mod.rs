@@ -4,6 +4,7 @@ mod databases;
 mod hosts;
 mod injected;
 mod nebula;
+mod railway;
 mod shed;
 
 use std::collections::BTreeMap;
@@ -11,7 +12,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use databases::{Database, Piece};
-pub use hosts::HostNames;
+pub use hosts::{HostNames, domain};
 pub(crate) use injected::Address;
 pub use injected::{Facts, Injected};
 use varlace_eval::{Evaluator, Function, Rules};
@@ -166,6 +167,7 @@ impl Dialect {
             write_checks: WriteChecks::Values,
             hosts: HostNames { slugifies: true, ..HostNames::new("{slug}.railway.internal") },
             injected,
+            databases: railway::databases(),
             ..Self::standard()
         }
     }

@@ -20,6 +20,14 @@ impl Cause {
             Self::Change(error) => error.code(),
         }
     }
+
+    /// The fix, if one is known. `Display` is the fault alone.
+    pub fn help(&self) -> Option<String> {
+        match self {
+            Self::Language(kind) => kind.help(),
+            Self::Change(error) => error.help(),
+        }
+    }
 }
 
 /// Why a change cannot be made, or is unwise.
@@ -27,7 +35,7 @@ impl Cause {
 #[non_exhaustive]
 pub enum ChangeError {
     /// A key that the dialect does not allow.
-    #[error("`{key}` is not a valid key; a key is {rule}")]
+    #[error("`{key}` is not a valid key")]
     InvalidKey {
         /// The key, less anything after a `=`.
         key: Excerpt,
@@ -36,7 +44,7 @@ pub enum ChangeError {
     },
 
     /// A name that a new service cannot have.
-    #[error("`{name}` cannot be a service's name; {rule}")]
+    #[error("`{name}` cannot be a service's name")]
     InvalidService {
         /// The name.
         name: Excerpt,
@@ -45,7 +53,7 @@ pub enum ChangeError {
     },
 
     /// A kind that is neither `app`, `group` nor a database kind.
-    #[error("there is no kind of service named {kind}{}", .choices.listed(.kind.shown()))]
+    #[error("there is no kind of service named {kind}")]
     UnknownKind {
         /// The kind that was asked for.
         kind: Excerpt,
@@ -54,20 +62,18 @@ pub enum ChangeError {
     },
 
     /// A NUL byte in a domain, a branch or a host pattern.
-    #[error("a domain, a branch or a host name cannot hold a NUL byte; remove it")]
+    #[error("a domain, a branch or a host name cannot hold a NUL byte")]
     NulInSetting,
 
     /// A new name that a service already has.
-    #[error("a service named {service} exists already; choose another name")]
+    #[error("a service named {service} exists already")]
     ServiceExists {
         /// The name.
         service: Excerpt,
     },
 
     /// A service that only another, unapplied change set creates.
-    #[error(
-        "{service} is staged in another change set; make this change there, or apply that one first"
-    )]
+    #[error("{service} is staged in another change set")]
     StagedService {
         /// The service.
         service: Excerpt,
@@ -76,12 +82,14 @@ pub enum ChangeError {
     /// A change to a variable that the service sees and does not hold in that place.
     #[error("the variable is not stored here: it comes from {origin}")]
     StoredElsewhere {
-        /// Where it comes from, and how to change it there.
+        /// Where it comes from.
         origin: &'static str,
+        /// How to change it there.
+        fix: Option<&'static str>,
     },
 
     /// A change to a shared variable that does not exist.
-    #[error("there is no such variable{}", .choices.hint(.key.shown()))]
+    #[error("there is no such variable")]
     UnknownSharedKey {
         /// The key.
         key: Excerpt,
@@ -90,15 +98,15 @@ pub enum ChangeError {
     },
 
     /// The place `file`, with no service.
-    #[error("only a service has a file; name the service, or choose another place")]
+    #[error("only a service has a file")]
     FileWithoutService,
 
     /// A setting other than `host`, with no service.
-    #[error("only `host` can be set for the whole environment; name a service for the rest")]
+    #[error("only `host` can be set for the whole environment")]
     SettingWithoutService,
 
     /// A new key that a service which sees the variable already sees.
-    #[error("{owner} has a variable {key} already; choose another key, or remove that one first")]
+    #[error("{owner} has a variable {key} already")]
     KeyExists {
         /// The service, or the shared tier.
         owner: String,
@@ -108,8 +116,7 @@ pub enum ChangeError {
 
     /// A reference in a shared value that a rename cannot rewrite for every app.
     #[error(
-        "${{{{ {key} }}}} cannot follow the rename, as it must mean the right variable for every \
-             app that inherits it; give those apps their own value first"
+        "${{{{ {key} }}}} cannot follow the rename, as it must mean the right variable for every app that inherits it"
     )]
     SharedReference {
         /// The old key.
@@ -117,7 +124,7 @@ pub enum ChangeError {
     },
 
     /// A reference in a service's file to what was renamed.
-    #[error("the service's file names {target}, which is renamed; change it in the file too")]
+    #[error("the service's file names {target}, which is renamed")]
     FileNamesOld {
         /// The old name.
         target: Name,
@@ -126,7 +133,7 @@ pub enum ChangeError {
     },
 
     /// `rotate` of a value without a draw.
-    #[error("the value holds no draw to make again; set a new value instead")]
+    #[error("the value holds no draw to make again")]
     NothingToRotate,
 
     /// A template's input with neither an answer nor a default.
@@ -137,7 +144,7 @@ pub enum ChangeError {
     },
 
     /// A service that a template names and does not have.
-    #[error("the template has no service {service}, and may name only its own{}", .choices.hint(.service.shown()))]
+    #[error("the template has no service {service}, and may name only its own")]
     OutsideTemplate {
         /// The service.
         service: Excerpt,
@@ -146,15 +153,11 @@ pub enum ChangeError {
     },
 
     /// A warning: a change that a database which has started will not see.
-    #[error(
-        "the database reads this only when its data directory is first made; if it has started, \
-             change it inside the database too"
-    )]
+    #[error("the database reads this only when its data directory is first made")]
     FirstStartOnly,
 
     /// A warning: a reference that puts reserved characters into a URL's user or password.
-    #[error("{target} puts reserved characters into a URL's user or password; {}",
-            .filter.map_or("percent-encode them".into(), |name| format!("add `| {name}` to the reference")))]
+    #[error("{target} puts reserved characters into a URL's user or password")]
     RawInUrl {
         /// The reference.
         target: Name,

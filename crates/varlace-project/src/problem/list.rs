@@ -129,8 +129,10 @@ impl Problem {
             self.0.code = self.0.cause.code();
         }
         self.0.environment.clone_from(&scope.environment.name);
-        self.0.message = self.own_message();
+        self.word();
         if let Some(message) = scope.dialect.wording.message(&self) {
+            self.0.fault.clone_from(&message);
+            self.0.help = None;
             self.0.message = message;
         }
         self

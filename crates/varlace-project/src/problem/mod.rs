@@ -1,6 +1,7 @@
 //! Errors and warnings, placed in an environment and put in a dialect's words.
 
 mod cause;
+mod help;
 mod list;
 
 use std::fmt;
@@ -38,6 +39,10 @@ struct Fields {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     breaks: Vec<Name>,
     #[serde(skip)]
+    fault: String,
+    #[serde(skip)]
+    help: Option<String>,
+    #[serde(skip)]
     cause: Cause,
     #[serde(skip)]
     chain: Chain,
@@ -56,6 +61,16 @@ impl Problem {
     /// The problem and its fix, in the dialect's words.
     pub fn message(&self) -> &str {
         &self.0.message
+    }
+
+    /// The message less its [`help`](Self::help).
+    pub fn fault(&self) -> &str {
+        &self.0.fault
+    }
+
+    /// The fix alone. A message in a dialect's own words has none apart from it.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
     }
 
     /// What went wrong, with its details.
@@ -119,6 +134,8 @@ impl Problem {
             span: None,
             change: None,
             breaks: Vec::new(),
+            fault: String::new(),
+            help: None,
             cause,
             chain: Chain::default(),
             blocks: None,
@@ -201,8 +218,8 @@ impl Problem {
         self
     }
 
-    /// The message in varlace's own words.
-    fn own_message(&self) -> String {
+    /// Gives it a message in varlace's own words.
+    fn word(&mut self) {
         const MOST_NAMED: usize = 10;
         let place = match (self.service().map(Excerpt::from), self.key().map(Excerpt::from)) {
             (Some(service), Some(key)) => format!("{service}.{key}: "),
@@ -220,7 +237,13 @@ impl Problem {
             1..=MOST_NAMED => format!(" (this breaks {named})"),
             count => format!(" (this breaks {named} and {} more)", count - MOST_NAMED),
         };
-        format!("{place}{}{reach}", self.cause())
+        let fault = format!("{place}{}", self.cause());
+        self.0.help = self.cause().help();
+        self.0.message = match self.help() {
+            Some(help) => format!("{fault}; {help}{reach}"),
+            None => format!("{fault}{reach}"),
+        };
+        self.0.fault = fault + &reach;
     }
 
     /// The service that it says does not exist.

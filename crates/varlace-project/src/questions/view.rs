@@ -57,7 +57,8 @@ pub struct VariableView {
 }
 
 impl VariableView {
-    pub(crate) fn of(dialect: &Dialect, variable: &Variable) -> Self {
+    /// The view of one variable, with what `dialect` keeps secret hidden.
+    pub fn of(dialect: &Dialect, variable: &Variable) -> Self {
         let hides_text = variable.is_marked() || dialect.policy.all_secret;
         let written = variable.value().map(|stored| {
             let parts = stored.to_parts();

@@ -1,0 +1,157 @@
+//! The one way to write a project.
+//!
+//! It compares a draft with what is there, in each environment that the draft touches. It refuses to
+//! lose a secret or to change what a database has read, unless the user said so. The files are private
+//! to this module, so no command can go round it.
+
+mod first_start;
+mod secrets;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::renaming::Renaming;
+use crate::state::State;
+use crate::store::{CONFIG, Texts, state_file};
+use crate::{Address, Diagnostic, Error, Keyring, Loaded, Project, Result};
+
+/// A project, open for one change. Everyone else waits until it is made.
+#[derive(Debug)]
+pub struct Editor {
+    project: Project,
+    force: bool,
+}
+
+/// What a command would have the project be, and what its user has asked for.
+#[derive(Default)]
+pub(super) struct Draft<'a> {
+    pub(super) config: Option<String>,
+    /// The states that change, as they are to be.
+    pub(super) states: Vec<State>,
+    /// An environment whose state is to go.
+    pub(super) removed: Option<&'a str>,
+    pub(super) renaming: Renaming<'a>,
+    /// The variables that the user named, and so may replace.
+    pub(super) named: BTreeSet<Address>,
+    /// Whether what is no longer used may be deleted.
+    pub(super) prune: bool,
+    /// Whether the states get a new key.
+    pub(super) new_key: bool,
+}
+
+/// One environment, as it is and as the draft has it.
+struct Step<'a> {
+    before: Loaded<'a>,
+    after: Loaded<'a>,
+    draft: &'a Draft<'a>,
+}
+
+impl Editor {
+    /// Opens the project whose `varlace.toml` is in `folder` or above it.
+    pub fn open(folder: &Path, keyring: Keyring) -> Result<Self> {
+        Ok(Self { project: Project::find(folder, keyring, true)?, force: false })
+    }
+
+    /// Whether the change may alter what a database reads only at its first start, or hide a secret
+    /// that it does not name.
+    #[must_use]
+    pub fn force(self, force: bool) -> Self {
+        Self { force, ..self }
+    }
+
+    pub(super) fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// An environment with nothing opaque in it.
+    pub(super) fn load(&self, environment: &str) -> Result<Loaded<'_>> {
+        let loaded = self.project.load(environment)?;
+        loaded.check_not_lost()?;
+        loaded.state.keys(&self.project.keyring)?;
+        Ok(loaded)
+    }
+
+    /// Writes the draft, if it passes.
+    pub(super) fn save(self, draft: Draft<'_>) -> Result<()> {
+        self.judge(&draft)?;
+        let Project { files, keyring, .. } = self.project;
+        let mut texts = Texts::new();
+        texts.extend(draft.config.map(|text| (CONFIG.to_owned(), Some(text))));
+        texts.extend(draft.removed.map(|name| (state_file(name), None)));
+        if let Renaming::Environment { from, .. } = draft.renaming {
+            texts.insert(state_file(from), None);
+        }
+        for state in draft.states {
+            let key = match &state.key_id {
+                _ if draft.new_key => keyring.generate()?,
+                Some(id) => keyring.require(id, &state.environment)?,
+                None if state.entries.is_empty() => continue,
+                None => keyring.first()?,
+            };
+            texts.insert(state_file(&state.environment), Some(state.render(&key)?));
+        }
+        files.write(texts)
+    }
+
+    fn judge(&self, draft: &Draft<'_>) -> Result<()> {
+        if let Some(name) = draft.removed.filter(|_| !draft.prune) {
+            return Err(Error::new("needs_prune", format!("this deletes every secret of {name}"))
+                .with_help("add --prune to do that"));
+        }
+        let old = &self.project;
+        let new = draft.config.as_deref().map(|text| old.with_config(text)).transpose()?;
+        let new = new.as_ref().unwrap_or(old);
+        let mut refusals = Vec::new();
+        for name in self.touched(draft)? {
+            let mut before = old.state(&name)?;
+            if before.key_id.is_none() {
+                old.files.check_not_lost(&name)?;
+            }
+            let new_name = draft.renaming.environment(&name);
+            // The config may have the new name already.
+            if !old.config.declares(&name) {
+                new_name.clone_into(&mut before.environment);
+            }
+            let after = draft.states.iter().find(|state| state.environment == new_name);
+            let after = after.unwrap_or(&before).clone();
+            let in_it = |error: Error| error.found_in(&name);
+            let step = Step {
+                before: Loaded::new(old, before).map_err(in_it)?,
+                after: Loaded::new(new, after).map_err(in_it)?,
+                draft,
+            };
+            refusals
+                .extend(step.refusals(self.force).into_iter().map(|fault| fault.found_in(&name)));
+        }
+        Error::if_any(refusals)
+    }
+
+    /// By their old names. The config is part of every environment.
+    fn touched(&self, draft: &Draft<'_>) -> Result<BTreeSet<String>> {
+        let back = draft.renaming.inverse();
+        let mut names: BTreeSet<String> = draft
+            .states
+            .iter()
+            .map(|state| back.environment(&state.environment).to_owned())
+            .collect();
+        if draft.config.is_some() {
+            names.extend(self.project.files.environments()?);
+            names.extend(self.project.files.lost()?);
+            names.extend(self.project.config.names().map(str::to_owned));
+        }
+        Ok(names)
+    }
+}
+
+impl Step<'_> {
+    fn refusals(&self, force: bool) -> Vec<Diagnostic> {
+        let mut refusals = self.lost_entries();
+        refusals.extend(self.adopted_entries());
+        if !force {
+            refusals.extend(self.first_start_changes());
+            refusals.extend(self.hidden_secrets());
+        }
+        refusals.dedup_by(|a, b| a.message == b.message);
+        refusals
+    }
+}

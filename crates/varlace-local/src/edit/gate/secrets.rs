@@ -1,0 +1,129 @@
+//! The ways to lose a secret: its entry goes, something hides it, or another service gets it.
+
+use std::collections::BTreeSet;
+
+use varlace::Tier;
+use varlace::ast::{Expression, Origin, Part, Segment, Stored, Term};
+use varlace::grammar::Syntax;
+
+use super::Step;
+use crate::edit::renaming::Renaming;
+use crate::state::{Entry, Slot};
+use crate::{Address, Diagnostic, Loaded};
+
+impl Step<'_> {
+    pub(super) fn lost_entries(&self) -> Vec<Diagnostic> {
+        let syntax = &self.before.project.engine.dialect().syntax;
+        let mut refusals = Vec::new();
+        for (slot, old) in self.unnamed_entries() {
+            let new = self.after.state.entries.get(&self.draft.renaming.slot(slot));
+            let is_kept = new.is_some_and(|new| is_same(syntax, old, new));
+            let is_pruned = self.draft.prune && self.before.is_orphan(slot);
+            if !is_kept && !is_pruned {
+                let message = format!("this would delete or replace the value of {}", slot.address);
+                let help = "`unset` or `apply --prune` it first, if it is to go";
+                refusals.push(Diagnostic::new("loses_secret", message).with_help(help));
+            }
+        }
+        refusals
+    }
+
+    /// What a service left behind must not reach a new one of the same name.
+    pub(super) fn adopted_entries(&self) -> Vec<Diagnostic> {
+        if matches!(self.draft.renaming, Renaming::Environment { .. }) {
+            return Vec::new();
+        }
+        let mut refusals = Vec::new();
+        for (slot, _) in self.unnamed_entries().filter(|(slot, _)| self.before.is_orphan(slot)) {
+            let stays = self.draft.renaming.slot(slot) == *slot
+                && self.after.state.entries.contains_key(slot);
+            if stays && !self.after.is_orphan(slot) {
+                let message = format!(
+                    "{} would get a value that an earlier one of that name left",
+                    slot.address
+                );
+                refusals.push(Diagnostic::new("unused_secret", message).with_help(format!(
+                    "choose another name, or delete that value with `varlace -e {} apply --prune`",
+                    self.before.state.environment
+                )));
+            }
+        }
+        refusals
+    }
+
+    pub(super) fn hidden_secrets(&self) -> Vec<Diagnostic> {
+        let (dialect, renaming) = (self.before.project.engine.dialect(), self.draft.renaming);
+        let mut refusals = Vec::new();
+        for (slot, entry) in self.unnamed_entries() {
+            if slot.draw.is_none() && entry.value().is_some_and(|value| !dialect.is_secret(value)) {
+                continue;
+            }
+            let new_readers = readers(&self.after, &renaming.slot(slot));
+            for reader in readers(&self.before, slot) {
+                let address = Address::new(Some(reader), &slot.address.key);
+                if !new_readers.contains(renaming.service(reader))
+                    && !self.draft.named.contains(&address)
+                {
+                    let message =
+                        format!("{address} is a secret, and {reader} would no longer get it");
+                    let help = "if it is to be replaced, repeat this with --force";
+                    refusals.push(Diagnostic::new("loses_secret", message).with_help(help));
+                }
+            }
+        }
+        refusals
+    }
+
+    fn unnamed_entries(&self) -> impl Iterator<Item = (&Slot, &Entry)> {
+        let entries = self.before.state.entries.iter();
+        entries.filter(|(slot, entry)| {
+            !entry.is_placeholder() && !self.draft.named.contains(&slot.address)
+        })
+    }
+}
+
+/// The services that see the value of an entry under its key.
+fn readers<'a>(loaded: &'a Loaded<'_>, slot: &Slot) -> BTreeSet<&'a str> {
+    let (environment, Address { service, key }) = (loaded.environment(), &slot.address);
+    if !loaded.is_in_use(slot) {
+        return BTreeSet::new();
+    }
+    let reads = |name: &&str| match service {
+        Some(service) => service == name,
+        None => environment.variable(name, key).is_some_and(|(tier, _)| tier == Tier::Shared),
+    };
+    environment.services().map(|(name, _)| name).filter(reads).collect()
+}
+
+/// A rename rewrites names, so those do not count.
+fn is_same(syntax: &Syntax, old: &Entry, new: &Entry) -> bool {
+    match (old, new, old.value().zip(new.value())) {
+        (Entry::Locked(old), Entry::Locked(new), _) => old == new,
+        (.., Some((old, new))) if old == new => true,
+        (.., Some((old, new))) => {
+            let text = |value: &Stored| without_names(syntax, value);
+            old.is_marked() == new.is_marked() && old.value().map(text) == new.value().map(text)
+        }
+        _ => false,
+    }
+}
+
+fn without_names(syntax: &Syntax, value: &Stored) -> String {
+    let mut text = String::new();
+    for part in value.to_parts() {
+        match part {
+            Part::Produced(produced)
+                if matches!(produced.origin, Origin::Host(_) | Origin::Port(_)) => {}
+            Part::Produced(produced) => text.push_str(&produced.result),
+            Part::Written(written) => {
+                text.extend(syntax.parse(&written).map(|segment| match segment {
+                    Segment::Expression(Expression {
+                        term: Term::Reference(_), filters, ..
+                    }) => filters.text,
+                    other => other.source().text,
+                }))
+            }
+        }
+    }
+    text
+}

@@ -1,0 +1,143 @@
+//! `rename`: in the config and in every environment's state, or in none.
+
+mod config;
+mod one_environment;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use self::config::Edits;
+use self::one_environment::{changes, check_values_stay, has_old_name, moved, renamed};
+use super::gate::{Draft, Editor};
+use super::renaming::Renaming;
+use crate::load::{seen, with_set_values};
+use crate::state::State;
+use crate::{Address, Error, Loaded, Project, Result};
+
+/// What `rename` did.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Renamed {
+    /// By environment, the old and the new host name, where they differ.
+    pub hosts: BTreeMap<String, (String, String)>,
+}
+
+impl Editor {
+    /// Renames a service. If the config has the new name already, the state follows it.
+    pub fn rename_service(self, from: &str, to: &str) -> Result<Renamed> {
+        self.rename(Renaming::Service { from, to })
+    }
+
+    /// Renames a variable. If the config has the new key already, the state follows it.
+    pub fn rename_key(self, from: &Address, to: &str) -> Result<Renamed> {
+        self.rename(Renaming::Key { service: from.service.as_deref(), from: &from.key, to })
+    }
+
+    /// Renames the service `from`, or else the variable that it names as `SERVICE.KEY`.
+    pub fn rename_either(self, from: &str, to: &str) -> Result<Renamed> {
+        let base = Loaded::new(self.project(), State::empty(""))?.configured;
+        let is_service =
+            base.service(from).is_some() || base.service(to).is_some() && !from.contains('.');
+        let split = |(name, _)| Some((name, from.strip_prefix(name)?.strip_prefix('.')?));
+        match base.services().filter_map(split).last() {
+            Some((service, key)) if !is_service => {
+                let to = to.strip_prefix(&format!("{service}.")).unwrap_or(to);
+                self.rename_key(&Address::new(Some(service), key), to)
+            }
+            _ => self.rename_service(from, to),
+        }
+    }
+
+    fn rename(self, renaming: Renaming<'_>) -> Result<Renamed> {
+        let project = self.project();
+        let all = every_layering(project)?;
+        let is_done_by_hand = is_done_by_hand(&all, renaming)?;
+        let (mut edits, mut states, mut hosts) = (Edits::default(), Vec::new(), BTreeMap::new());
+        for loaded in &all {
+            let mut before = loaded.configured.clone();
+            if is_done_by_hand {
+                before =
+                    project.lenient.apply(&before, changes(renaming.inverse()))?.into_environment();
+            }
+            let after = renamed(loaded, &before, renaming)?;
+            if !is_done_by_hand {
+                edits.collect(loaded, &after, renaming)?;
+            }
+            let with_state =
+                renamed(loaded, &with_set_values(project, &before, &loaded.state)?, renaming)?;
+            states.push(moved(&loaded.state, &with_state, renaming)?);
+
+            let is_real =
+                loaded.has_state() || project.config.names().any(|name| name == before.name);
+            if let Renaming::Service { from, to } = renaming
+                && let Some((old, new)) = before.service(from).zip(after.service(to))
+            {
+                let names = &project.engine.dialect().hosts;
+                let (old, new) = (names.of(&before, from, old), names.of(&after, to, new));
+                hosts.extend((is_real && old != new).then_some((before.name, (old, new))));
+            }
+        }
+
+        let text = edits.made_in(&project.config.source.text, renaming)?;
+        if !is_done_by_hand {
+            let new = project.with_config(&text)?;
+            for (before, state) in all.iter().zip(&states) {
+                check_values_stay(before, &Loaded::new(&new, state.clone())?, renaming)?;
+            }
+        }
+        drop(all);
+        states.retain(|state| state.key_id.is_some());
+        self.save(Draft { config: Some(text), states, renaming, ..Draft::default() })?;
+        Ok(Renamed { hosts })
+    }
+}
+
+/// Each environment, and each way in which patterns can match. Also the base and each pattern alone,
+/// for their values that are overridden wherever they apply.
+fn every_layering(project: &Project) -> Result<Vec<Loaded<'_>>> {
+    let with_state = project.files.environments()?;
+    let mut names: BTreeSet<String> = project.config.declared().map(str::to_owned).collect();
+    names.extend(project.config.overlaps()?.into_values());
+    names.insert(String::new());
+    let mut all = Vec::new();
+    for name in names.union(&with_state) {
+        let state =
+            if with_state.contains(name) { project.state(name)? } else { State::empty(name) };
+        state.keys(&project.keyring)?;
+        all.push(Loaded::new(project, state)?);
+    }
+    Ok(all)
+}
+
+/// Whether the config has the new name already, so that only the states must follow.
+fn is_done_by_hand(all: &[Loaded<'_>], renaming: Renaming<'_>) -> Result<bool> {
+    if all.iter().any(|loaded| has_old_name(&loaded.configured, renaming)) {
+        return Ok(false);
+    }
+    let mut moving = Vec::new();
+    for loaded in all {
+        let slots = loaded.state.entries.keys().filter(|slot| renaming.slot(slot) != **slot);
+        moving.extend(slots.map(|slot| (loaded, slot)));
+    }
+    if moving.is_empty() {
+        // There is nothing of that name, and the engine's error suggests what there is.
+        for loaded in all {
+            loaded.project.engine.apply(loaded.environment(), changes(renaming).pop())?;
+        }
+    }
+    if !all.iter().any(|loaded| has_old_name(&loaded.configured, renaming.inverse())) {
+        return Ok(false);
+    }
+    // A `set` that the config never had looks the same. So it may only fill what has no value.
+    if !moving.iter().any(|(loaded, slot)| loaded.is_orphan(slot)) {
+        for (loaded, slot) in moving {
+            let to = renaming.address(&slot.address);
+            if seen(loaded.environment(), &to).is_some_and(|taken| taken.value().is_some()) {
+                let message = format!("{to} has a value already in {}", loaded.state.environment);
+                return Err(Error::new("key_exists", message).with_help(
+                    "choose another key. If you renamed it in the config by hand, undo that and repeat this",
+                ));
+            }
+        }
+    }
+    Ok(true)
+}

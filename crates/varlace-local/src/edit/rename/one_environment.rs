@@ -1,0 +1,112 @@
+//! A rename in one environment.
+
+use varlace::ast::Stored;
+use varlace::{Cause, Change, ChangeError, Environment, Tier, Variable};
+
+use crate::edit::renaming::Renaming;
+use crate::load::stored;
+use crate::state::State;
+use crate::{Address, Diagnostic, Error, Loaded, Result};
+
+pub(super) fn has_old_name(environment: &Environment, renaming: Renaming<'_>) -> bool {
+    match renaming {
+        Renaming::Service { from, .. } => environment.service(from).is_some(),
+        Renaming::Key { service, from, .. } => {
+            stored(environment, &Address::new(service, from)).is_some()
+        }
+        Renaming::Nothing | Renaming::Environment { .. } => false,
+    }
+}
+
+/// A key may be there in some environments only, and references to it must follow in all.
+pub(super) fn changes(renaming: Renaming<'_>) -> Vec<Change> {
+    match renaming {
+        Renaming::Service { from, to } => vec![Change::rename_service(from, to)],
+        Renaming::Key { service, from, to } => {
+            let service = service.map(str::to_owned);
+            vec![
+                Change::Require { service: service.clone(), key: from.into() },
+                Change::RenameKey { service, key: from.into(), to: to.into() },
+            ]
+        }
+        Renaming::Nothing | Renaming::Environment { .. } => Vec::new(),
+    }
+}
+
+pub(super) fn renamed(
+    loaded: &Loaded<'_>,
+    environment: &Environment,
+    renaming: Renaming<'_>,
+) -> Result<Environment> {
+    let engine = &loaded.project.lenient;
+    if let Renaming::Key { service: Some(name), from, .. } = renaming
+        && let Some(service) = environment.service(name)
+        && engine.dialect().database(service).is_some_and(|kind| kind.variables.contains_key(from))
+    {
+        let message = format!("{name}.{from} belongs to its database kind, and cannot be renamed");
+        return Err(Error::new("not_allowed_here", message));
+    }
+    let plan = engine.apply(environment, changes(renaming))?;
+    let mut in_files = Vec::new();
+    for warning in plan.warnings() {
+        if matches!(warning.cause(), Cause::Change(ChangeError::FileNamesOld { .. })) {
+            in_files.push(Diagnostic::from(warning).at(loaded.layered.locate(warning)));
+        }
+    }
+    Error::if_any(in_files).map(|()| plan.into_environment())
+}
+
+/// The state with its entries under their new names, and with the rewritten values of `after`.
+pub(super) fn moved(state: &State, after: &Environment, renaming: Renaming<'_>) -> Result<State> {
+    let written = |variable: &Variable| variable.value().map(Stored::written);
+    let mut moved = state.clone();
+    for (slot, entry) in &state.entries {
+        let (new_slot, Some(old)) = (renaming.slot(slot), entry.value()) else { continue };
+        let is_rewritten = slot.draw.is_none() && !entry.is_placeholder();
+        let new = stored(after, &new_slot.address).filter(|_| is_rewritten).unwrap_or(old);
+        if new_slot == *slot && written(old) == written(new) {
+            continue;
+        }
+        if new_slot != *slot && state.entries.contains_key(&new_slot) {
+            let (environment, from, to) = (&state.environment, &slot.address, &new_slot.address);
+            let message = format!("{environment} has values for both {from} and {to}");
+            return Err(Error::new("key_exists", message).with_help("unset or prune one first"));
+        }
+        moved.entries.remove(slot);
+        moved.put(new_slot, new.clone());
+    }
+    Ok(moved)
+}
+
+/// `required` hides and is satisfied by name, so a new key can change what a service gets.
+pub(super) fn check_values_stay(
+    before: &Loaded<'_>,
+    after: &Loaded<'_>,
+    renaming: Renaming<'_>,
+) -> Result<()> {
+    if !matches!(renaming, Renaming::Key { .. }) {
+        return Ok(());
+    }
+    let refusal = |message: String| {
+        Error::new("not_allowed_here", message)
+            .with_help("a `required` hides or is satisfied by that key, so rename both by hand")
+            .found_in(&before.state.environment)
+    };
+    for (service, _) in before.environment().services() {
+        if before.try_release(service).is_ok() && after.try_release(service).is_err() {
+            return Err(refusal(format!(
+                "this would leave {service} without a value that it needs"
+            )));
+        }
+        let new = after.resolved(service);
+        for (key, value) in before.resolved(service) {
+            let tier = before.environment().variable(service, &key).map(|(tier, _)| tier);
+            let owner = (tier != Some(Tier::Shared)).then_some(service);
+            let new_key = renaming.address(&Address::new(owner, &key)).key;
+            if new.get(&new_key) != Some(&value) {
+                return Err(refusal(format!("this would change the value of {service}.{key}")));
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,166 @@
+//! What has changed since a git revision, in each environment.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use varlace::{Environment, Kind, Plan};
+
+use crate::store::{CONFIG, Files};
+use crate::{Diagnostic, Hidden, Loaded, Project, Result};
+
+/// The plans of a project.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Plans {
+    /// By environment.
+    pub environments: BTreeMap<String, Planned>,
+    /// What was left out or could not be compared, and why.
+    pub notes: Vec<String>,
+}
+
+/// What has changed in one environment.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Planned {
+    /// The differences, and who must redeploy.
+    pub plan: Plan,
+    /// The services that are gone.
+    pub removed: Vec<String>,
+    /// The services that have changed and cannot be released, each with why.
+    pub blocked: BTreeMap<String, Vec<Diagnostic>>,
+    /// The config's values that a `set` hides, where that or the value is new.
+    pub hidden: Vec<Hidden>,
+}
+
+impl Planned {
+    /// Whether there is nothing to show.
+    pub fn is_empty(&self) -> bool {
+        self.plan.differences().is_empty()
+            && self.plan.redeploy().is_empty()
+            && self.removed.is_empty()
+            && self.blocked.is_empty()
+            && self.hidden.is_empty()
+    }
+}
+
+impl Project {
+    /// What has changed since the git `revision`: in the environment `only`, or else in each that has a
+    /// name or a state, now or then.
+    pub fn plan(&self, only: Option<&str>, revision: &str) -> Result<Plans> {
+        let mut plans = Plans::default();
+        let files = self.files.at(revision)?;
+        let past = tolerate(self.past(&files), revision, &mut plans.notes)?.flatten();
+        let present = self.running()?;
+        let mut names = present.clone();
+        if let Some(past) = &past {
+            names.extend(past.running()?);
+        }
+        plans.notes.extend(self.left_out(only, &names)?);
+        if let Some(only) = only {
+            self.config.check_declared(only)?;
+            names = BTreeSet::from([only.to_owned()]);
+        }
+
+        for name in names {
+            let before = match &past {
+                Some(past) if past.config.declares(&name) => {
+                    let when = format!("{name} at {revision}");
+                    tolerate(past.load(&name), &when, &mut plans.notes)?
+                }
+                _ => None,
+            };
+            let is_there = present.contains(&name) || only.is_some();
+            let after = is_there.then(|| self.load(&name)).transpose();
+            let after = after.map_err(|error| error.found_in(&name))?;
+            if after.as_ref().is_none_or(|after| !after.has_state()) {
+                self.files.check_not_lost(&name)?;
+            }
+            plans.notes.extend(after.as_ref().and_then(Loaded::locked_note));
+            let planned = self.compare(&name, before.as_ref(), after.as_ref())?;
+            plans.environments.insert(name, planned);
+        }
+        for file in files.outside_git() {
+            plans
+                .notes
+                .push(format!("{file} is outside this repository, so its changes are left out"));
+        }
+        Ok(plans)
+    }
+
+    fn past(&self, files: &Files) -> Result<Option<Self>> {
+        let Some(config) = files.read(CONFIG)? else { return Ok(None) };
+        Self::new(files.clone(), config, self.keyring.clone()).map(Some)
+    }
+
+    /// The environments that may be deployed. One that only a pattern declares exists once it has a state.
+    fn running(&self) -> Result<BTreeSet<String>> {
+        let mut names = self.files.environments()?;
+        names.retain(|name| self.config.declares(name));
+        names.extend(self.config.names().map(str::to_owned));
+        Ok(names)
+    }
+
+    fn left_out(&self, only: Option<&str>, names: &BTreeSet<String>) -> Result<Option<String>> {
+        let mut left_out: Vec<String> = Vec::new();
+        match only {
+            Some(only) => left_out.extend(names.iter().filter(|name| *name != only).cloned()),
+            None => {
+                let with_state = self.files.environments()?;
+                let undeclared = with_state.difference(names);
+                left_out.extend(undeclared.map(|name| format!("{name}, which is not declared")));
+                let patterns = self.config.patterns();
+                left_out.extend(patterns.map(|pattern| format!("any {pattern} that has no state")));
+            }
+        }
+        Ok((!left_out.is_empty()).then(|| format!("this plan leaves out {}", left_out.join("; "))))
+    }
+
+    fn compare(
+        &self,
+        name: &str,
+        before: Option<&Loaded<'_>>,
+        after: Option<&Loaded<'_>>,
+    ) -> Result<Planned> {
+        let empty = Environment::new(&self.config.project, name);
+        let old = before.map_or(&empty, Loaded::environment);
+        let new = after.map_or(&empty, Loaded::environment);
+        let plan = self.lenient.compare(old, new)?;
+        let removed =
+            deployed(old).difference(&deployed(new)).map(|&name| name.to_owned()).collect();
+        let mut planned = Planned { plan, removed, blocked: BTreeMap::new(), hidden: Vec::new() };
+        let Some(after) = after else { return Ok(planned) };
+
+        for service in deployed(new) {
+            let Err(fault) = after.try_release(service) else { continue };
+            let is_changed = planned.plan.effects().contains_key(service)
+                || before.is_some_and(|before| before.try_release(service).is_ok());
+            if is_changed {
+                planned.blocked.insert(service.to_owned(), fault.0);
+            }
+        }
+        for hidden in after.hidden() {
+            let was = before.and_then(|before| before.hidden_by(&hidden.by.address));
+            if was.is_none_or(|was| was.value.variable != hidden.value.variable) {
+                planned.hidden.push(hidden);
+            }
+        }
+        Ok(planned)
+    }
+}
+
+fn deployed(environment: &Environment) -> BTreeSet<&str> {
+    let services = environment.services().filter(|(_, service)| service.kind != Kind::Group);
+    services.map(|(name, _)| name).collect()
+}
+
+/// What was broken could not run, so the plan is that of its fix. A failure of git says nothing of the kind.
+fn tolerate<T>(loaded: Result<T>, what: &str, notes: &mut Vec<String>) -> Result<Option<T>> {
+    match loaded {
+        Ok(loaded) => Ok(Some(loaded)),
+        Err(error) if error.is_from_git() => Err(error),
+        Err(error) => {
+            let why = error.0.first().map_or("", |fault| &fault.message);
+            notes.push(format!("{what} does not load ({why}), so all of it counts as new"));
+            Ok(None)
+        }
+    }
+}
