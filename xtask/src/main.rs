@@ -22,14 +22,17 @@ use self::cargo::{cargo, output};
 #[derive(Parser)]
 #[command(name = "cargo xtask", about = "The project's tasks")]
 enum Task {
-    /// Run the unit, doc, conformance and property tests
+    /// Run the unit, doc, conformance, property and model tests
     Test,
-    /// Run the properties with many more cases
+    /// Run the properties and the project's model with many more cases
     Prop {
         /// The cases of each property
         #[arg(long, default_value_t = 50_000)]
         cases: u32,
-        /// The seed of the cases
+        /// The histories of the project's model
+        #[arg(long, default_value_t = 200)]
+        histories: u32,
+        /// The seed of both
         #[arg(long, default_value_t = 1)]
         seed: u64,
     },
@@ -66,10 +69,7 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Test => cargo("test --workspace --exclude=fuzz --all-features --locked", &[]),
-        Task::Prop { cases, seed } => cargo(
-            "test --package varlace --test properties --release --locked",
-            &[("PROPTEST_CASES", &cases.to_string()), ("PROPTEST_RNG_SEED", &seed.to_string())],
-        ),
+        Task::Prop { cases, histories, seed } => prop(cases, histories, seed),
         Task::E2e => e2e(),
         Task::Bench { quick } => bench::run(quick),
         Task::Counts { update } => counts::run(update),
@@ -79,6 +79,17 @@ fn main() -> Result<()> {
         Task::Corpus { folder } => corpus::run(&folder),
         Task::Secrecy { table } => secrecy::run(&table),
     }
+}
+
+fn prop(cases: u32, histories: u32, seed: u64) -> Result<()> {
+    cargo(
+        "test --package varlace --test properties --release --locked",
+        &[("PROPTEST_CASES", &cases.to_string()), ("PROPTEST_RNG_SEED", &seed.to_string())],
+    )?;
+    cargo(
+        "test --package varlace-cli --test model --release --locked -- --nocapture",
+        &[("MODEL_HISTORIES", &histories.to_string()), ("MODEL_SEED", &seed.to_string())],
+    )
 }
 
 fn lint() -> Result<()> {
