@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 use varlace::eval::Draws;
 
-use crate::sandbox::{Sandbox, succeed};
+use crate::sandbox::{Sandbox, run, succeed};
 
 type Values = BTreeMap<String, String>;
 
@@ -35,7 +35,9 @@ fn awkward() -> (Sandbox, Values) {
 #[track_caller]
 fn check(json: &str, expected: &Values) {
     let read: BTreeMap<String, Value> = serde_json::from_str(json).unwrap();
-    expected.iter().for_each(|(key, text)| assert_eq!(read[key], *text, "{key}"));
+    expected
+        .iter()
+        .for_each(|(key, text)| assert_eq!(read.get(key), Some(&text.as_str().into()), "{key}"));
 }
 
 #[test]
@@ -64,6 +66,77 @@ fn compose_and_a_literal_import() {
             .unwrap();
     // It prints a file that it could read again, in which a dollar is doubled.
     check(&config["services"]["web"]["environment"].to_string().replace("$$", "$"), &values);
+}
+
+#[test]
+#[ignore = "needs node with dotenv, and python3 with python-dotenv"]
+fn other_readers_get_back_each_value_that_is_not_named() {
+    let (project, values) = awkward();
+    let export = project.ok("resolve web --format dotenv");
+    project.write("web.env", export.out);
+    for (reader, script) in [
+        ("node --env-file", "node --env-file=web.env -p 'JSON.stringify(process.env)'"),
+        (
+            "npm's dotenv",
+            r#"node -p 'JSON.stringify(require("dotenv").parse(fs.readFileSync("web.env")))'"#,
+        ),
+        (
+            "python-dotenv",
+            "python3 -c 'import dotenv, json; print(json.dumps(dotenv.dotenv_values(\"web.env\")))'",
+        ),
+    ] {
+        let mut expected = values.clone();
+        let warnings = export.err.lines().filter(|line| line.contains(reader));
+        for warning in warnings {
+            let key = warning.split(['.', ' ']).nth(2).unwrap();
+            assert!(expected.remove(key).is_some(), "{warning}");
+        }
+        assert!(expected.len() * 2 > values.len(), "{reader} is trusted with {}", expected.len());
+        check(&succeed(project.program("sh").args(["-c", script]), "").out, &expected);
+    }
+}
+
+#[test]
+#[ignore = "needs sh and node"]
+fn source_gets_back_each_value_that_is_not_named() {
+    let (project, mut values) = awkward();
+    let export = project.ok("resolve web --format dotenv");
+    let mut text = export.out;
+    // It might run a value that is named for it. Such a value is on one line.
+    for warning in export.err.lines().filter(|line| line.contains("`source`")) {
+        let key = warning.split(['.', ' ']).nth(2).unwrap();
+        let line = text.split('\n').find(|line| line.starts_with(&format!("{key}="))).unwrap();
+        text = text.replace(&format!("\n{line}\n"), "\n");
+        values.remove(key);
+    }
+    assert!(values.len() > 200);
+    project.write("web.env", text);
+    let script = "set -a; . ./web.env; node -p 'JSON.stringify(process.env)'";
+    check(&succeed(project.program("sh").args(["-c", script]), "").out, &values);
+}
+
+#[test]
+#[ignore = "needs bash"]
+fn bash_keeps_each_of_its_own_names_that_is_not_refused() {
+    let project = Sandbox::with("");
+    let names =
+        succeed(project.program("bash").args(["-c", "true | true; compgen -v"]).env_clear(), "")
+            .out;
+    let mut kept = 0;
+    for name in names.lines() {
+        project.write("varlace.toml", format!("project = 'p'\nservices.web.env.{name} = 5"));
+        let export = run(&mut project.varlace("resolve web --format shell"), "");
+        if export.code == Some(0) {
+            let script = format!("{}/usr/bin/printenv {name}; true", export.out);
+            assert_eq!(
+                succeed(project.program("bash").args(["-c", &script]), "").out,
+                "5\n",
+                "{name}"
+            );
+            kept += 1;
+        }
+    }
+    assert!(kept > 10);
 }
 
 pub(crate) const READ_SECRET: &str = "import base64, json, sys, yaml

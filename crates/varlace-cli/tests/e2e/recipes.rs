@@ -72,6 +72,21 @@ fn everything_in_compose() {
 }
 
 #[test]
+#[ignore = "needs docker-compose"]
+fn redis_is_started_by_its_images_entry_point() {
+    let command = varlace::Dialect::standard().databases["redis"].command.clone().unwrap();
+    assert!(command.starts_with("docker-entrypoint.sh redis-server "));
+    for recipe in ["A laptop", "Everything"] {
+        let (shop, _) = follow(recipe, "", &[COMPOSE, ("npm", "")]);
+        let config: Value = shop.read("config.json").parse().unwrap();
+        assert_eq!(
+            config["services"]["cache"]["command"][2],
+            format!("exec {}", command.replace('$', "$$"))
+        );
+    }
+}
+
+#[test]
 #[ignore = "needs sh"]
 fn a_build() {
     let (_, printed) = follow(
