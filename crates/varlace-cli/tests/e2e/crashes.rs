@@ -25,7 +25,7 @@ fn interrupt(shop: &Sandbox, words: &str, calls: &str, fault: &str, after: impl 
             fs::write(path, bytes).unwrap();
         }
     };
-    for nth in 1.. {
+    for nth in 1..200 {
         let inject = format!("--inject={calls}:{}", fault.replace('#', &nth.to_string()));
         println!("{words} with {inject}");
         let mut strace = shop.program("strace");
@@ -38,7 +38,7 @@ fn interrupt(shop: &Sandbox, words: &str, calls: &str, fault: &str, after: impl 
             return nth - 1;
         }
     }
-    0
+    panic!("{words} never succeeds");
 }
 
 fn kill_everywhere(shop: &Sandbox, words: &str, after: impl Fn(&Ran)) {

@@ -115,6 +115,10 @@ impl Sandbox {
             .env_remove("GIT_WORK_TREE")
             .env_remove("GIT_INDEX_FILE")
             .env("GIT_CONFIG_GLOBAL", "/dev/null");
+        for role in ["AUTHOR", "COMMITTER"] {
+            command.env(format!("GIT_{role}_NAME"), "test");
+            command.env(format!("GIT_{role}_EMAIL"), "test@example.invalid");
+        }
         command
     }
 
@@ -154,8 +158,7 @@ impl Sandbox {
     }
 
     pub(crate) fn git(&self, words: &str) -> Ran {
-        let identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
-        run(self.program("git").args(identity).args(words.split(' ')), "")
+        run(self.program("git").args(words.split(' ')), "")
     }
 
     pub(crate) fn commit(&self) {

@@ -65,6 +65,8 @@ fn comments_and_line_ends() {
             ("A= #none", ""),
             ("A=b\t# c", "b"),
             ("A='b'#c", "b"),
+            ("A=say \"b #c\" # d", "say \"b #c\""),
+            ("A=5\" # inches", "5\""),
             ("export=1\rA=2\rB=3", "2"),
             ("\texport  A = \"b\"  ", "b"),
         ],

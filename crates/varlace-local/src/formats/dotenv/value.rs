@@ -40,9 +40,8 @@ pub(super) fn read<'a>(
     Err(Flaw::Unclosed)
 }
 
-/// A backslash is text here, as in a path or in JSON, and so is the `#` of `=#fff`.
+/// A backslash is text here, as in a path. So is the `#` of `=#fff`, or of a string in JSON.
 fn unquoted(line: &str, syntax: Option<&Syntax>) -> Text {
-    let is_json = line.trim_start().starts_with(['{', '[']);
     let mut is_in_string = false;
     let mut follows_space = line.starts_with(char::is_whitespace);
     let mut cursor = Cursor::new(line.trim_start(), syntax);
@@ -53,7 +52,7 @@ fn unquoted(line: &str, syntax: Option<&Syntax>) -> Text {
         match character {
             _ if is_in_expression => {}
             '#' if !is_in_string && (follows_space || stands_alone) => break,
-            '"' if is_json => is_in_string = !is_in_string,
+            '"' => is_in_string = !is_in_string && cursor.rest().contains('"'),
             '$' => value.dollars.push(value.text.len()),
             _ => {}
         }
