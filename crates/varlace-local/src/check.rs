@@ -30,6 +30,7 @@ impl Project {
         names.extend(self.files.lost()?);
         names.extend(self.config.names().map(str::to_owned));
         let mut report = Report::default();
+        report.warnings.extend(self.files.cut_off());
         for name in &names {
             let found = self.load_to_check(name).map(|loaded| {
                 report.notes.extend(loaded.check_note());

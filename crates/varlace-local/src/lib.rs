@@ -18,6 +18,7 @@ mod load;
 mod origins;
 mod plan;
 mod project;
+mod release;
 mod secrecy;
 mod source;
 mod state;

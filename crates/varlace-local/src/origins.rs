@@ -116,7 +116,25 @@ impl Loaded<'_> {
         set.filter_map(|address| self.hidden_by(address)).collect()
     }
 
-    pub(crate) fn hidden_by(&self, address: &Address) -> Option<Hidden> {
+    /// What the value that is set at `address` hides in the config, and the apps' own values that hide it.
+    pub(crate) fn hidden_around(&self, address: &Address) -> Vec<Hidden> {
+        let mut hidden = Vec::from_iter(self.hidden_by(address));
+        let (None, key) = (&address.service, &address.key) else { return hidden };
+        for (name, service) in self.environment().services() {
+            if !service.variables.contains_key(key) && !service.file.contains_key(key) {
+                continue;
+            }
+            let is_it = |origin: &Origin| {
+                origin.address == *address && origin.written_in == WrittenIn::State
+            };
+            let mut origins = self.origins(&Address::new(Some(name), key)).into_iter();
+            let by = origins.next();
+            hidden.extend(origins.find(is_it).zip(by).map(|(value, by)| Hidden { value, by }));
+        }
+        hidden
+    }
+
+    fn hidden_by(&self, address: &Address) -> Option<Hidden> {
         seen(&self.configured, address)?.value()?;
         let by = self.set_origin(address).filter(|_| self.is_set(address))?;
         let tier = match &address.service {

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use varlace::{Environment, Kind, Plan};
 
-use crate::store::{CONFIG, Files};
 use crate::{Diagnostic, Hidden, Loaded, Project, Result};
 
 /// The plans of a project.
@@ -27,7 +26,7 @@ pub struct Planned {
     pub removed: Vec<String>,
     /// The services that have changed and cannot be released, each with why.
     pub blocked: BTreeMap<String, Vec<Diagnostic>>,
-    /// The config's values that a `set` hides, where that or the value is new.
+    /// What a `set` hides in the config and what hides a shared `set`, where that or the hidden value is new.
     pub hidden: Vec<Hidden>,
 }
 
@@ -47,8 +46,9 @@ impl Project {
     /// name or a state, now or then.
     pub fn plan(&self, only: Option<&str>, revision: &str) -> Result<Plans> {
         let mut plans = Plans::default();
+        plans.notes.extend(self.files.cut_off().map(|warning| warning.to_string()));
         let files = self.files.at(revision)?;
-        let past = tolerate(self.past(&files), revision, &mut plans.notes)?.flatten();
+        let past = tolerate(self.in_files(&files), revision, &mut plans.notes)?.flatten();
         let present = self.running()?;
         let mut names = present.clone();
         if let Some(past) = &past {
@@ -84,11 +84,6 @@ impl Project {
                 .push(format!("{file} is outside this repository, so its changes are left out"));
         }
         Ok(plans)
-    }
-
-    fn past(&self, files: &Files) -> Result<Option<Self>> {
-        let Some(config) = files.read(CONFIG)? else { return Ok(None) };
-        Self::new(files.clone(), config, self.keyring.clone()).map(Some)
     }
 
     /// The environments that may be deployed. One that only a pattern declares exists once it has a state.
@@ -137,11 +132,16 @@ impl Project {
                 planned.blocked.insert(service.to_owned(), fault.0);
             }
         }
-        for hidden in after.hidden() {
-            let was = before.and_then(|before| before.hidden_by(&hidden.by.address));
-            if was.is_none_or(|was| was.value.variable != hidden.value.variable) {
-                planned.hidden.push(hidden);
-            }
+        for (address, _) in after.state.set_values() {
+            let old = before.map(|before| before.hidden_around(address)).unwrap_or_default();
+            let is_old = |new: &Hidden| {
+                old.iter().any(|old| {
+                    old.by.address == new.by.address && old.value.variable == new.value.variable
+                })
+            };
+            planned
+                .hidden
+                .extend(after.hidden_around(address).into_iter().filter(|new| !is_old(new)));
         }
         Ok(planned)
     }

@@ -10,7 +10,7 @@ use varlace::seal::Key;
 use crate::config::Config;
 use crate::state::State;
 use crate::store::{CONFIG, Files, absolute, find_root, state_file, write_durably};
-use crate::{Error, Keyring, Loaded, Result, Source};
+use crate::{Error, Keyring, Loaded, Result, Source, head_commit};
 
 /// The environment that needs no declaring.
 pub const DEFAULT_ENVIRONMENT: &str = "development";
@@ -76,6 +76,21 @@ impl Project {
     /// The project as it would be with this text of its config.
     pub(crate) fn with_config(&self, text: &str) -> Result<Self> {
         Self::new(self.files.clone(), Source::new(CONFIG, text), self.keyring.clone())
+    }
+
+    /// The project as a commit has it, if it has one.
+    pub(crate) fn in_files(&self, files: &Files) -> Result<Option<Self>> {
+        let Some(config) = files.read(CONFIG)? else { return Ok(None) };
+        Self::new(files.clone(), config, self.keyring.clone()).map(Some)
+    }
+
+    /// The project at git's `HEAD`, if it is there and loads.
+    pub(crate) fn at_head(&self) -> Result<Option<Self>> {
+        let Some(head) = head_commit(self.root())? else { return Ok(None) };
+        match self.in_files(&self.files.at(&head)?) {
+            Err(error) if !error.is_from_git() => Ok(None),
+            project => project,
+        }
     }
 
     /// The folder of its config.

@@ -31,13 +31,16 @@ pub(super) fn apply(global: &Global, apply: &Apply) -> Outcome {
     } else if copied.differing.is_empty() && copied.required.is_empty() {
         status(format_args!("{} is up to date.", global.environment()));
     }
-    print::notes(not_copied(copied, options.from.unwrap_or_default()));
+    print::notes(options.from.into_iter().flat_map(|from| not_copied(copied, from)));
     print::warnings(&applied.remaining);
     Ok(())
 }
 
 fn not_copied(copied: &Copied, from: &str) -> Vec<String> {
     let mut notes = Vec::new();
+    if copied.found == 0 {
+        notes.push(format!("{from} has no values of `set` to copy"));
+    }
     for (addresses, what, flag) in [
         (&copied.required, "secrets were left out, and are required here", "--copy-secrets"),
         (

@@ -38,6 +38,10 @@ pub(super) fn import(global: &Global, import: &Import) -> Outcome {
         let keys = if keys.is_empty() { "none".to_owned() } else { list(keys) };
         status(format_args!("{side}: {keys}."));
     }
+    if !imported.changed.replaced.is_empty() {
+        let keys = imported.changed.replaced.iter().map(|address| &address.key);
+        status(format_args!("Replaced a secret: {}.", list(keys)));
+    }
     for (why, keys) in &imported.skipped {
         let why = match why {
             Skipped::Unchanged => "Unchanged",

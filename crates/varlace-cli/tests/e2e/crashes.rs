@@ -1,5 +1,6 @@
 //! A kill or a failed write, at each system call of a command in turn, loses nothing.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fs;
 
@@ -135,4 +136,26 @@ fn what_git_has_reset_is_not_written_on_another_branch() {
         assert_eq!(shop.values("web")["TOKEN"], "tulip-4471");
         shop.git("switch --force main");
     });
+}
+
+#[test]
+#[ignore = "needs strace and git"]
+fn a_moved_state_stays_when_git_has_put_an_older_one_in_its_place() {
+    let project = Sandbox::starter("").in_git();
+    project.ok("-e production set web TOKEN poppy-9023");
+    let moved = Cell::new(0);
+    kill_everywhere(&project, "env rename production live", |_| {
+        if project.path(".varlace/production.state").exists()
+            || project.read("varlace.toml").contains("live")
+        {
+            return;
+        }
+        assert!(project.ok("check").err.contains("warning[cut_off]"));
+        project.git("checkout HEAD -- .varlace/production.state");
+        project.ok("set web WORKERS 4");
+        assert!(project.read(".varlace/live.state").contains("web TOKEN set"));
+        project.refuses("check", "unused_state");
+        moved.set(moved.get() + 1);
+    });
+    assert!(moved.get() > 0);
 }

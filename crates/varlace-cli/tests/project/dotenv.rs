@@ -98,15 +98,7 @@ fn a_shell_variable_of_the_file_is_ambiguous() {
     project.ok("set web DB_USER other");
     assert_eq!(project.values("web")["A"], "pg://other@h");
 
-    reads(
-        "",
-        &[
-            ("B=1\nA='$B'", "$B"),
-            ("B=1\nA=\"\\$B\"", "$B"),
-            ("B=1\nA=a$$B", "a$$B"),
-            ("A=$A:bin", "$A:bin"),
-        ],
-    );
+    reads("", &[("B=1\nA='$B'", "$B"), ("B=1\nA=\"\\$B\"", "$B"), ("B=1\nA=a$$B", "a$$B")]);
 }
 
 #[test]
@@ -121,10 +113,29 @@ fn expanding_does_as_a_shell_would_or_refuses() {
         ],
     );
     let project = project();
-    for text in ["B=1\nA=${B:+x}", "A=${B:-${C}}", "A=1\nA=${A}2", "B=1\nA=${B"] {
+    for text in ["B=1\nA=${B:+x}", "A=${B:-${C}}", "A=1\nA=${A}2", "B=1\nA=${B", "A=$A:bin"] {
         project.write("in", text);
         assert!(project.refuses("import web in --expand", "bad_import").contains("cannot become"));
     }
+}
+
+#[test]
+fn expanding_keeps_what_the_file_only_passes_on() {
+    let project = project();
+    project.append("\nenv.JWT = { required = true }");
+    project.ok("set web TOKEN poppy-9023");
+    project.write(
+        "in",
+        "TOKEN=${TOKEN:-changeme}\nPASSED=${PASSED:?}\nNEW=${NEW:-4}\nJWT=\nX=${JWT:-dev}",
+    );
+    project.refuses("import web in", "bad_import");
+    assert!(project.ok("import web in --expand").err.contains("no value: PASSED, TOKEN."));
+    project.ok("set web JWT aster-1188");
+    let values = project.values("web");
+    assert_eq!(
+        ["TOKEN", "NEW", "X"].map(|key| values[key].as_str()),
+        ["poppy-9023", "4", "aster-1188"]
+    );
 }
 
 #[test]

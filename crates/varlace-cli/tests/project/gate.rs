@@ -1,6 +1,6 @@
 //! No write loses a secret, or changes what a database has read, without the flag for that.
 
-use crate::sandbox::{Sandbox, succeed};
+use crate::sandbox::{STATE, Sandbox, succeed};
 
 const FIRST_START: &str = "first_start_only";
 
@@ -147,6 +147,7 @@ fn an_environment_is_renamed_with_its_secrets() {
 
     project.edit("varlace.toml", "environments.live", "environments.main");
     assert!(project.refuses("check", "unused_state").contains("env rename live NEW"));
+    assert!(project.refuses("-e main apply", "unused_state").contains("env rename live main"));
     project.ok("env rename live main");
     assert_eq!(secrets("main"), before);
 }
@@ -155,4 +156,47 @@ fn an_environment_is_renamed_with_its_secrets() {
 fn an_environments_new_name_does_not_change_its_database() {
     let project = Sandbox::starter("[environments.'l*'.services.db.env]\nPOSTGRES_DB = 'other'");
     project.refuses("env rename production live", FIRST_START);
+}
+
+#[test]
+fn a_draw_does_not_replace_what_a_database_had_before_an_edit() {
+    let project = Sandbox::starter("[services.db.env]");
+    project.append("POSTGRES_PASSWORD = '${{ secret(24) }}${{ secret(16) }}'");
+    project.refuses("apply", FIRST_START);
+
+    let project = Sandbox::with(
+        "project = 'p'\nservices.db = { kind = 'postgres', env.POSTGRES_PASSWORD = '${{ web.PW }}' }\n\
+         [services.web]\n",
+    );
+    project.ok("set --shared PW poppy-9023");
+    project.append("env.PW = '${{ secret() }}'");
+    project.refuses("apply", FIRST_START);
+}
+
+#[test]
+fn git_knows_a_password_that_the_state_has_no_trace_of() {
+    let project = Sandbox::starter("services.db.env.POSTGRES_PASSWORD = 'typed'").in_git();
+    project.edit("varlace.toml", "'typed'", "'${{ secret() }}'");
+    project.refuses("-e production apply", FIRST_START);
+    project.ok("-e production set db POSTGRES_PASSWORD typed");
+
+    let state = project.read(STATE);
+    project.edit(STATE, state.lines().find(|line| line.starts_with("db ")).unwrap(), "");
+    project.refuses("apply", FIRST_START);
+}
+
+#[test]
+fn the_same_password_is_no_change() {
+    let project = Sandbox::starter("[services.db.env]");
+    let old = password(&project);
+    project.append("POSTGRES_PASSWORD = { required = true }");
+    project.refuses("set db POSTGRES_PASSWORD poppy-9023", FIRST_START);
+    project.ok(&format!("set db POSTGRES_PASSWORD {old}"));
+    project.ok("apply --prune");
+    assert_eq!(password(&project), old);
+}
+
+#[test]
+fn a_variable_is_not_renamed_into_another_service() {
+    Sandbox::starter("").refuses("rename web.SESSION_KEY db.SESSION_KEY", "not_allowed_here");
 }

@@ -25,6 +25,8 @@ fn a_state_that_git_has_is_not_drawn_again() {
         assert!(told.contains(&format!("git checkout HEAD -- {PRODUCTION}")), "{told}");
         assert!(told.contains("env remove production --prune"), "{told}");
     }
+    let told = run(project.varlace("-C project check").current_dir(project.path("..")), "").err;
+    assert!(told.contains(&format!("HEAD -- project/{PRODUCTION}")), "{told}");
     project.refuses("env remove production", "needs_prune");
     project.ok("env remove production --prune");
     project.ok("check");

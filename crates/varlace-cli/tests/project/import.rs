@@ -98,7 +98,8 @@ fn an_example_file_blanks_no_secret() {
         succeed(&mut project.varlace(words), "MAIL_KEY=");
     }
     assert!(before == project.files());
-    succeed(&mut project.varlace("import web -"), "LOG_LEVEL=");
+    let told = succeed(&mut project.varlace("import web -"), "LOG_LEVEL=\nSTRIPE_KEY=other").err;
+    assert!(told.contains("Replaced a secret: STRIPE_KEY."), "{told}");
     assert_eq!(project.values("web")["LOG_LEVEL"], "");
 }
 

@@ -73,6 +73,16 @@ fn a_rename_does_not_undo_what_satisfies_required() {
     project.refuses("rename --shared JWT_SECRET SIGNING_KEY", "not_allowed_here");
 }
 
+#[test]
+fn a_rename_does_not_uncover_what_required_hides() {
+    let project = with_default("services.web.env", "env.JWT_SECRET = { required = true }");
+    project.ok("-e production set --shared JWT_SECRET poppy-9023");
+    project.refuses("rename --shared JWT_SECRET SIGNING_KEY", "not_allowed_here");
+    project.edit("varlace.toml", "JWT_SECRET", "SIGNING_KEY");
+    project.ok("rename --shared JWT_SECRET SIGNING_KEY");
+    assert_eq!(project.values("web -e production")["SIGNING_KEY"], "poppy-9023");
+}
+
 const OVERRIDDEN: &str = "[environments.'pr-*'.services.web.env]\nA = '${{ db.NOPE }}'\n\
                           [environments.pr-0.services.web.env]\nA = 'fine'";
 

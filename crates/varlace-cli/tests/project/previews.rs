@@ -47,3 +47,10 @@ fn a_copy_that_has_gone_stale_is_named() {
     project.ok(&format!("{words} --overwrite"));
     assert_eq!(project.values("web -e pr-7")["TOKEN"], "aster-1188");
 }
+
+#[test]
+fn a_source_with_nothing_to_copy_is_named() {
+    let project = staging();
+    project.refuses("-e pr-7 apply --from pr-99", "no_state");
+    assert!(project.ok("-e pr-7 apply --from production").err.contains("no values of `set`"));
+}

@@ -45,6 +45,19 @@ fn a_write_says_what_it_hides_and_what_hides_it() {
 }
 
 #[test]
+fn a_plan_shows_an_edit_that_hides_a_shared_set() {
+    let project = Sandbox::starter("");
+    project.ok("-e production set --shared STRIPE_KEY poppy-9023");
+    let project = project.in_git();
+    project.append("services.web.env.STRIPE_KEY = 'test'");
+    let told = project.ok("plan").out;
+    assert!(
+        told.contains("! the `set` of shared STRIPE_KEY is hidden by web.STRIPE_KEY at"),
+        "{told}"
+    );
+}
+
+#[test]
 fn explain_gives_each_file_and_line() {
     let project = imported_and_edited("[services.web.env]");
     assert_eq!(

@@ -53,7 +53,12 @@ impl Editor {
         }
         applied.drawn.dedup();
         if let Some(from) = options.from {
-            applied.copied = copy(&self.load(from)?, &loaded, &mut state, options)?;
+            let source = self.load(from)?;
+            // A pattern declares any slip of the keyboard too.
+            if !source.has_state() && !self.project().config.names().any(|name| name == from) {
+                return Err(self.project().no_state(from));
+            }
+            applied.copied = copy(&source, &loaded, &mut state, options)?;
         }
         let after = Loaded::new(self.project(), state)?;
         let problems = self.project().engine.check(after.environment());

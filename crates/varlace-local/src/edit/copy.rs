@@ -12,6 +12,8 @@ use crate::{Address, Loaded, Result};
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Copied {
+    /// How many it has.
+    pub found: usize,
     /// Those that were copied, where nothing was set.
     pub added: Vec<Address>,
     /// Those that were copied over another value.
@@ -34,7 +36,7 @@ pub(super) fn copy(
     let fork = if options.copy_secrets { fork.copy_secrets() } else { fork };
     let fork = to.project.engine.fork(from.environment(), fork)?;
     let written = |variable: &Variable| variable.value().map(Stored::written);
-    let mut copied = Copied::default();
+    let mut copied = Copied { found: from.state.set_values().count(), ..Copied::default() };
     for (address, _) in from.state.set_values() {
         let has_place = variables(to.environment(), address.service.as_deref()).is_some();
         let Some(theirs) = stored(&fork, address).filter(|_| has_place) else { continue };

@@ -7,7 +7,7 @@ use varlace::{Kind, Tier, Variable};
 
 use super::gate::Editor;
 use super::values::{Changed, Value, draft_set};
-use crate::formats::{Dollars, Pair, has_shell_variable, read};
+use crate::formats::{Dollars, Pair, Present, has_shell_variable, read};
 use crate::load::{apps_requiring, seen};
 use crate::secrecy::Said;
 use crate::{Address, Loaded, Result, Source};
@@ -37,7 +37,7 @@ pub enum Skipped {
     Empty,
     /// The platform gives it.
     Injected,
-    /// The file has its key alone.
+    /// The file has its key alone, or only passes it on.
     NoValue,
 }
 
@@ -78,10 +78,10 @@ impl Editor {
     ) -> Result<Imported> {
         let loaded = self.load(environment)?;
         let current = current(&loaded, service, options.commit)?;
-        let has = |key: &str| current.contains_key(key);
+        let present = |key: &str| present(&loaded, &Address::new(service, key), current.get(key));
         let dollars = match options {
             ImportOptions { literal: true, .. } => Dollars::Literal,
-            ImportOptions { expand: true, .. } => Dollars::Expand { service, has: &has },
+            ImportOptions { expand: true, .. } => Dollars::Expand { service, present: &present },
             _ => Dollars::Unsaid,
         };
         let file = read(source, self.project().engine.dialect(), &dollars)?;
@@ -154,17 +154,28 @@ fn current(
     Ok(current)
 }
 
+fn present(loaded: &Loaded<'_>, address: &Address, current: Option<&Current>) -> Present {
+    let is_there = seen(loaded.environment(), address).is_some();
+    let is_required = seen(&loaded.configured, address)
+        .is_some_and(|config| config.value().is_none())
+        || address.service.is_none()
+            && !apps_requiring(&loaded.configured, &address.key).is_empty();
+    match current {
+        _ if is_required => Present::Precious,
+        Some(current) if current.masked.is_some() => Present::Precious,
+        Some(_) => Present::Value,
+        // What does not resolve may wait for what is required.
+        None if is_there => Present::Precious,
+        None => Present::Nothing,
+    }
+}
+
 fn why_to_skip(loaded: &Loaded<'_>, value: &Value, current: Option<&Current>) -> Option<Skipped> {
     let (address, text) = (&value.address, value.text.expose());
     let variable = seen(loaded.environment(), address);
-    if text.is_empty() && current.is_none_or(|current| !current.text.is_empty()) {
-        let is_shared_and_required = address.service.is_none()
-            && !apps_requiring(loaded.environment(), &address.key).is_empty();
-        // What does not resolve may be required, or wait for what is.
-        let is_precious = current.map_or(variable.is_some(), |current| current.masked.is_some());
-        if is_precious || is_shared_and_required {
-            return Some(Skipped::Empty);
-        }
+    let blanks = text.is_empty() && current.is_none_or(|current| !current.text.is_empty());
+    if blanks && present(loaded, address, current) == Present::Precious {
+        return Some(Skipped::Empty);
     }
     // The user has asked for its mark to change.
     if value.secret.is_some() {

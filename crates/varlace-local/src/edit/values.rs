@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use varlace::ast::Stored;
-use varlace::{Change, Kind, Plan, Set, Variable, Written};
+use varlace::{Change, Plan, Set, Variable, Written};
 
 use super::gate::{Draft, Editor};
 use crate::load::{apps_requiring, seen, stored};
 use crate::state::{Slot, State};
-use crate::{Address, Diagnostic, Hidden, Loaded, Result, WrittenIn, secrecy};
+use crate::{Address, Diagnostic, Hidden, Loaded, Result, secrecy};
 
 /// A value to set.
 #[derive(Clone, Debug)]
@@ -31,6 +31,8 @@ pub struct Changed {
     pub plan: Plan,
     /// Those of its variables that are secret, by their mark or by the dialect.
     pub secret: BTreeSet<Address>,
+    /// Those that had a secret, which the service no longer gets.
+    pub replaced: Vec<Address>,
     /// Those that are marked secret, and are or hold a word that a log may have by chance.
     pub words: Vec<Address>,
     /// The config's values that they hide, and the services' own values that hide them.
@@ -95,12 +97,16 @@ pub(super) fn draft_set(
     let plan = engine
         .apply(loaded.environment(), values.iter().flat_map(|value| changes(loaded, value)))?;
     let mut state = loaded.state.clone();
-    let (mut secret, mut words) = (BTreeSet::new(), Vec::new());
+    let (mut secret, mut replaced, mut words) = (BTreeSet::new(), Vec::new(), Vec::new());
     for Value { address, text, .. } in values {
         let Some(variable) = stored(plan.environment(), address) else { continue };
         state.put(Slot::set(address.clone()), variable.clone());
         if engine.dialect().is_secret(variable) {
             secret.insert(address.clone());
+        }
+        let old = seen(loaded.environment(), address).filter(|old| old.is_secret());
+        if old.and_then(Variable::value).is_some_and(|old| Some(old) != variable.value()) {
+            replaced.push(address.clone());
         }
         // Where all is secret, there is no mark to take off.
         let can_be_plain = variable.is_secret() && !engine.dialect().policy.all_secret;
@@ -109,9 +115,9 @@ pub(super) fn draft_set(
         }
     }
     let after = Loaded::new(loaded.project, state)?;
-    let hidden = values.iter().flat_map(|value| hidden_around(&after, &value.address)).collect();
+    let hidden = values.iter().flat_map(|value| after.hidden_around(&value.address)).collect();
     let draft = naming(after.state, values.iter().map(|value| &value.address));
-    Ok((draft, Changed { plan, secret, words, hidden }))
+    Ok((draft, Changed { plan, secret, replaced, words, hidden }))
 }
 
 fn changes(loaded: &Loaded<'_>, value: &Value) -> Vec<Change> {
@@ -129,24 +135,6 @@ fn changes(loaded: &Loaded<'_>, value: &Value) -> Vec<Change> {
     let secret = value.secret.unwrap_or_else(|| is_secret_by_default(loaded, value));
     changes.push(set.secret(secret).into());
     changes
-}
-
-/// What the value that is set at `address` hides in the config, and what hides it.
-fn hidden_around(loaded: &Loaded<'_>, address: &Address) -> Vec<Hidden> {
-    let mut hidden = Vec::from_iter(loaded.hidden_by(address));
-    let apps = loaded.environment().services().filter(|(_, service)| service.kind == Kind::App);
-    for (app, service) in apps.filter(|_| address.service.is_none()) {
-        if !service.variables.contains_key(&address.key) && !service.file.contains_key(&address.key)
-        {
-            continue;
-        }
-        let mut origins = loaded.origins(&Address::new(Some(app), &address.key)).into_iter();
-        let by = origins.next();
-        let value = origins
-            .find(|origin| origin.address == *address && origin.written_in == WrittenIn::State);
-        hidden.extend(value.zip(by).map(|(value, by)| Hidden { value, by }));
-    }
-    hidden
 }
 
 fn is_secret_by_default(loaded: &Loaded<'_>, value: &Value) -> bool {

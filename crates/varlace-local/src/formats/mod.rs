@@ -6,7 +6,7 @@ mod json;
 
 use std::collections::BTreeMap;
 
-pub(crate) use dotenv::{Dollars, has_shell_variable};
+pub(crate) use dotenv::{Dollars, Present, has_shell_variable};
 pub use export::Format;
 use varlace::Dialect;
 
@@ -17,7 +17,7 @@ use crate::{Error, Result, Source};
 pub(crate) struct Contents {
     /// By key.
     pub(crate) pairs: BTreeMap<String, Pair>,
-    /// The keys that have no `=`. One that may be part of a value is given as its line.
+    /// The keys that have no value. One that may be part of a value is given as its line.
     pub(crate) bare: Vec<String>,
 }
 
@@ -38,7 +38,7 @@ pub(crate) fn read(source: &Source, dialect: &Dialect, dollars: &Dollars<'_>) ->
     } else {
         dotenv::read(source, dialect, dollars)
     }?;
-    if contents.pairs.is_empty() {
+    if contents.pairs.is_empty() && contents.bare.is_empty() {
         return Err(Error::new("bad_import", format!("{} has no variables", source.name))
             .with_help("is it the right file?"));
     }

@@ -73,7 +73,17 @@ impl Journal {
 
     /// The old texts of the files that a write which has not happened left changed.
     pub(super) fn to_restore(&self, root: &Path) -> Result<Texts> {
-        if self.has_happened(root)? { Ok(Texts::new()) } else { self.written(root) }
+        if self.has_happened(root)? {
+            return Ok(Texts::new());
+        }
+        let mut texts = self.written(root)?;
+        for (name, Replacement { old, new }) in &self.0 {
+            // Something else has taken the place of a state that was moved, so the moved one is all there is.
+            if new.is_none() && !texts.contains_key(name) && !has(root, name, old.as_deref())? {
+                texts.retain(|_, old| old.is_some());
+            }
+        }
+        Ok(texts)
     }
 
     fn put_all(&self, root: &Path) -> Result<()> {

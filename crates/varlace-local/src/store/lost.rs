@@ -35,10 +35,21 @@ impl Files {
         let file = state_file(environment);
         let message =
             format!("{file} is gone, but git's HEAD has it, with the secrets of {environment}");
+        let path = self.for_git(environment);
         Err(Error::new("missing_state", message).with_help(format!(
-            "restore it with `git checkout HEAD -- {file}`, or give up those secrets with \
+            "restore it with `git checkout HEAD -- {path}`, or give up those secrets with \
              `varlace env remove {environment} --prune`"
         )))
+    }
+
+    /// A state's file, for a command in the user's shell: from their folder, and past any link.
+    fn for_git(&self, environment: &str) -> String {
+        let folder = self.root.join(FOLDER);
+        let path = folder.canonicalize().unwrap_or(folder).join(format!("{environment}.state"));
+        let here = std::env::current_dir().unwrap_or_default();
+        let text = path.strip_prefix(here).unwrap_or(&path).display().to_string();
+        let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
+        if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
     }
 
     pub(super) fn mark_removed(&self, environment: &str) -> Result<()> {

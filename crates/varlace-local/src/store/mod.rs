@@ -17,7 +17,7 @@ pub(crate) use self::git::Repository;
 pub use self::git::head_commit;
 use self::journal::Journal;
 use crate::config::is_environment_name;
-use crate::{Error, Result, Source};
+use crate::{Diagnostic, Error, Result, Source};
 
 pub(crate) const CONFIG: &str = "varlace.toml";
 const FOLDER: &str = ".varlace";
@@ -100,6 +100,16 @@ impl Files {
                 None => disk::read(&self.root, name),
             },
         }
+    }
+
+    /// A warning, if the disk has part of a write that was cut off.
+    pub(crate) fn cut_off(&self) -> Option<Diagnostic> {
+        let Version::Disk { to_restore, .. } = &self.version else { return None };
+        let names: Vec<&str> = to_restore.keys().map(String::as_str).collect();
+        let message =
+            format!("a write was cut off, and left a part of itself in {}", names.join(", "));
+        let help = "do not commit that; `varlace apply` or any other write undoes it";
+        (!names.is_empty()).then(|| Diagnostic::new("cut_off", message).with_help(help))
     }
 
     /// The files that were read from the disk, since the commit cannot have them.

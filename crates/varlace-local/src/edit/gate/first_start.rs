@@ -6,75 +6,114 @@ use varlace::dialect::{Database, Piece};
 use varlace::{Kind, Service};
 
 use super::Step;
-use crate::state::Slot;
-use crate::{Address, Diagnostic, Loaded};
+use crate::state::{Entry, Slot};
+use crate::{Address, Diagnostic, Loaded, Project, Result};
 
-/// What a database may have read under one key.
+type Values = BTreeMap<String, String>;
+
+/// What a database may have read under one key. An edit to the config can have changed that already.
+#[derive(Default)]
 struct Reading<'a> {
-    /// Whether the key has a true value yet.
+    /// Whether the key has a true value now.
     has_value: bool,
-    /// The draws that the key had before the config was edited. Nothing else says what they were.
-    earlier_draws: Vec<&'a Slot>,
+    /// Whether the state shows that it had one.
+    has_traces: bool,
+    /// Its draws that the config no longer uses, with their text. Nothing else says what they were.
+    earlier_draws: Vec<(&'a Slot, Option<&'a str>)>,
+    /// If it has no value now, the one that git's `HEAD` gives it.
+    committed: Option<String>,
 }
 
 impl Reading<'_> {
     fn may_be_read(&self) -> bool {
-        self.has_value || !self.earlier_draws.is_empty()
+        self.has_value || self.has_traces || self.committed.is_some()
+    }
+
+    /// Whether `new` only gives back the value that it has lost.
+    fn is_restored_by(&self, new: Option<&str>) -> bool {
+        let mut earlier = self.earlier_draws.iter().map(|&(_, text)| text);
+        !self.has_value
+            && new.is_some()
+            && (self.committed.as_deref() == new || earlier.any(|text| text == new))
     }
 }
 
 impl Step<'_> {
-    pub(super) fn first_start_changes(&self) -> Vec<Diagnostic> {
+    pub(super) fn first_start_changes(&self) -> Result<Vec<Diagnostic>> {
         let (project, environment) = (self.before.project, self.before.environment());
+        let mut refusals = Vec::new();
         // One that only a pattern declares does not exist before its first write.
         if !self.before.has_state() && !project.config.names().any(|name| name == environment.name)
         {
-            return Vec::new();
+            return Ok(refusals);
         }
-        let mut refusals = Vec::new();
         for (name, service) in environment.services() {
             let Some(database) = project.engine.dialect().database(service) else { continue };
-            for key in self.changed_keys(name, database) {
+            for key in self.changed_keys(name, database)? {
                 refusals.push(refusal(name, service, key));
             }
         }
-        refusals
+        Ok(refusals)
     }
 
-    fn changed_keys<'d>(&self, name: &str, database: &'d Database) -> Vec<&'d String> {
+    fn changed_keys<'d>(&self, name: &str, database: &'d Database) -> Result<Vec<&'d String>> {
         let renaming = self.draft.renaming;
         let old = values(&self.before, name);
         let new = values(&self.after, renaming.service(name));
-        if !self.draft.prune && database.read_once.iter().all(|key| old.get(key) == new.get(key)) {
-            return Vec::new();
+        let is_same = database.read_once.iter().all(|key| old.get(key) == new.get(key));
+        if is_same && !self.draft.prune {
+            return Ok(Vec::new());
         }
-        let read = |key: &String| reading(&self.before, name, key, old.contains_key(key));
-        let is_password = |key: &&String| {
-            database.variables.get(*key).is_some_and(|pieces| pieces.contains(&Piece::Password))
+        // A state that was removed took its database with it.
+        let head = if is_same || !self.before.has_state() {
+            None
+        } else {
+            self.before.project.at_head()?
         };
-        // It cannot start without its password.
-        if !database.read_once.iter().filter(is_password).all(|key| read(key).may_be_read()) {
-            return Vec::new();
+        let mut committed = committed(head.as_ref(), &self.before.state.environment, name)?;
+
+        let mut changed = Vec::new();
+        for key in &database.read_once {
+            let mut reading = reading(&self.before, name, key, &old);
+            reading.committed = committed.remove(key);
+            let is_password =
+                database.variables.get(key).is_some_and(|pieces| pieces.contains(&Piece::Password));
+            if is_password && !reading.may_be_read() {
+                // It cannot have started.
+                return Ok(Vec::new());
+            }
+            let new_value = new.get(key).map(String::as_str);
+            let is_replaced = old.get(key) != new.get(key)
+                && reading.may_be_read()
+                && !reading.is_restored_by(new_value);
+            let is_forgotten = reading.earlier_draws.iter().any(|&(slot, text)| {
+                !self.after.state.entries.contains_key(&renaming.slot(slot)) && text != new_value
+            });
+            if is_replaced || is_forgotten {
+                changed.push(key);
+            }
         }
-        let is_changed = |key: &&String| {
-            let reading = read(key);
-            let is_deleted =
-                |slot: &&Slot| !self.after.state.entries.contains_key(&renaming.slot(slot));
-            reading.may_be_read() && old.get(*key) != new.get(*key)
-                || reading.earlier_draws.iter().any(is_deleted)
-        };
-        database.read_once.iter().filter(is_changed).collect()
+        Ok(changed)
     }
 }
 
 /// The variables of `service` that resolve, and are not empty.
-fn values(loaded: &Loaded<'_>, service: &str) -> BTreeMap<String, String> {
+fn values(loaded: &Loaded<'_>, service: &str) -> Values {
     let mut values = loaded.resolved(service);
     values.retain(|_, value| !value.is_empty());
     values
 }
 
-fn reading<'a>(loaded: &'a Loaded<'_>, service: &str, key: &str, resolves: bool) -> Reading<'a> {
+/// The variables of `service` at `HEAD`, if it could be released there.
+fn committed(head: Option<&Project>, environment: &str, service: &str) -> Result<Values> {
+    match head.map(|head| head.load(environment)) {
+        Some(Ok(loaded)) if loaded.try_release(service).is_ok() => Ok(values(&loaded, service)),
+        Some(Err(error)) if error.is_from_git() => Err(error),
+        _ => Ok(Values::new()),
+    }
+}
+
+fn reading<'a>(loaded: &'a Loaded<'_>, service: &str, key: &str, values: &Values) -> Reading<'a> {
     let mut sources = BTreeSet::from([Address::new(Some(service), key)]);
     if let Ok(explanation) = loaded.project.engine.explain(loaded.environment(), service, key) {
         let names = explanation.sources.iter().map(|source| &source.name);
@@ -82,10 +121,28 @@ fn reading<'a>(loaded: &'a Loaded<'_>, service: &str, key: &str, resolves: bool)
     }
     // What a `set` covers was given up then.
     sources.retain(|address| !loaded.is_set(address));
-    Reading {
-        has_value: resolves && !sources.iter().any(|address| loaded.awaits_a_draw(address)),
-        earlier_draws: loaded.orphans().filter(|slot| sources.contains(&slot.address)).collect(),
+
+    let mut reading = Reading {
+        has_value: values.contains_key(key)
+            && !sources.iter().any(|source| loaded.awaits_a_draw(source)),
+        // A new variable of an app may hide the shared one that the key meant.
+        has_traces: sources.iter().any(|source| {
+            source.service.as_deref() != Some(service)
+                && loaded.is_set(&Address::new(None, &source.key))
+        }),
+        ..Reading::default()
+    };
+    for (slot, entry) in &loaded.state.entries {
+        if slot.draw.is_some() && sources.contains(&slot.address) {
+            reading.has_traces = true;
+            reading.earlier_draws.extend(loaded.is_orphan(slot).then(|| (slot, text(entry))));
+        }
     }
+    reading
+}
+
+fn text(entry: &Entry) -> Option<&str> {
+    Some(entry.value()?.value()?.text())
 }
 
 fn refusal(name: &str, service: &Service, key: &str) -> Diagnostic {
@@ -99,6 +156,7 @@ fn refusal(name: &str, service: &Service, key: &str) -> Diagnostic {
         "{name} reads {key} only at its first start, so a database that has started would keep the old value"
     );
     Diagnostic::new("first_start_only", message).with_help(format!(
-        "note that value, repeat this with --force, and then change it inside the database with {how}"
+        "note that value with `varlace get`, on the config from before any edit to it. Then repeat this \
+         with --force, and change it inside the database with {how}"
     ))
 }

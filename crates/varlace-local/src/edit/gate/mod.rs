@@ -120,8 +120,9 @@ impl Editor {
                 after: Loaded::new(new, after).map_err(in_it)?,
                 draft,
             };
-            refusals
-                .extend(step.refusals(self.force).into_iter().map(|fault| fault.found_in(&name)));
+            for refusal in step.refusals(self.force).map_err(in_it)? {
+                refusals.push(refusal.found_in(&name));
+            }
         }
         Error::if_any(refusals)
     }
@@ -144,14 +145,15 @@ impl Editor {
 }
 
 impl Step<'_> {
-    fn refusals(&self, force: bool) -> Vec<Diagnostic> {
+    fn refusals(&self, force: bool) -> Result<Vec<Diagnostic>> {
         let mut refusals = self.lost_entries();
         refusals.extend(self.adopted_entries());
         if !force {
-            refusals.extend(self.first_start_changes());
+            refusals.extend(self.first_start_changes()?);
             refusals.extend(self.hidden_secrets());
+            refusals.extend(self.abandoned_states()?);
         }
         refusals.dedup_by(|a, b| a.message == b.message);
-        refusals
+        Ok(refusals)
     }
 }

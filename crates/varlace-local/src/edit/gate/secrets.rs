@@ -1,4 +1,5 @@
-//! The ways to lose a secret: its entry goes, something hides it, or another service gets it.
+//! The ways to lose a secret: its entry goes, something hides it, another service gets it, or its
+//! environment starts afresh under a new name.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +10,7 @@ use varlace::grammar::Syntax;
 use super::Step;
 use crate::edit::renaming::Renaming;
 use crate::state::{Entry, Slot};
-use crate::{Address, Diagnostic, Loaded};
+use crate::{Address, Diagnostic, Loaded, Result};
 
 impl Step<'_> {
     pub(super) fn lost_entries(&self) -> Vec<Diagnostic> {
@@ -72,6 +73,26 @@ impl Step<'_> {
             }
         }
         refusals
+    }
+
+    /// A first write beside a state that nothing declares is likely that environment, renamed by hand.
+    pub(super) fn abandoned_states(&self) -> Result<Vec<Diagnostic>> {
+        let project = self.before.project;
+        if self.before.has_state() || self.after.state.entries.is_empty() {
+            return Ok(Vec::new());
+        }
+        let name = &self.after.state.environment;
+        let mut refusals = Vec::new();
+        for old in project.files.environments()?.iter().filter(|old| !project.config.declares(old))
+        {
+            let message = format!(
+                "{name} would get new secrets, and those of {old} belong to no environment"
+            );
+            refusals.push(Diagnostic::new("unused_state", message).with_help(format!(
+                "if you renamed it, run `varlace env rename {old} {name}`. If not, repeat this with --force"
+            )));
+        }
+        Ok(refusals)
     }
 
     fn unnamed_entries(&self) -> impl Iterator<Item = (&Slot, &Entry)> {

@@ -5,12 +5,15 @@ mod one_environment;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use varlace::Variable;
+use varlace::ast::Stored;
+
 use self::config::Edits;
 use self::one_environment::{changes, check_values_stay, has_old_name, moved, renamed};
 use super::gate::{Draft, Editor};
 use super::renaming::Renaming;
 use crate::load::{seen, with_set_values};
-use crate::state::State;
+use crate::state::{Entry, Slot, State};
 use crate::{Address, Error, Loaded, Project, Result};
 
 /// What `rename` did.
@@ -41,6 +44,10 @@ impl Editor {
         match base.services().filter_map(split).last() {
             Some((service, key)) if !is_service => {
                 let to = to.strip_prefix(&format!("{service}.")).unwrap_or(to);
+                if to.split_once('.').is_some_and(|(other, _)| base.service(other).is_some()) {
+                    return Err(Error::new("not_allowed_here", "a variable cannot move to another service")
+                        .with_help(format!("reference it there, or pipe `varlace get {service} {key}` into `varlace set`")));
+                }
                 self.rename_key(&Address::new(Some(service), key), to)
             }
             _ => self.rename_service(from, to),
@@ -53,6 +60,9 @@ impl Editor {
         let is_done_by_hand = is_done_by_hand(&all, renaming)?;
         let (mut edits, mut states, mut hosts) = (Edits::default(), Vec::new(), BTreeMap::new());
         for loaded in &all {
+            if is_done_by_hand && !may_follow(&loaded.state, renaming) {
+                continue;
+            }
             let mut before = loaded.configured.clone();
             if is_done_by_hand {
                 before =
@@ -140,4 +150,13 @@ fn is_done_by_hand(all: &[Loaded<'_>], renaming: Renaming<'_>) -> Result<bool> {
         }
     }
     Ok(true)
+}
+
+/// Whether a state may have anything to change. A service's host name changes in any case.
+fn may_follow(state: &State, renaming: Renaming<'_>) -> bool {
+    let is_touched = |(slot, entry): (&Slot, &Entry)| {
+        let value = entry.value().and_then(Variable::value);
+        renaming.slot(slot) != *slot || value.is_some_and(Stored::has_opener)
+    };
+    matches!(renaming, Renaming::Service { .. }) || state.entries.iter().any(is_touched)
 }

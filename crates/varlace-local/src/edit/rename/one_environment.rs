@@ -1,5 +1,7 @@
 //! A rename in one environment.
 
+use std::collections::BTreeSet;
+
 use varlace::ast::Stored;
 use varlace::{Cause, Change, ChangeError, Environment, Tier, Variable};
 
@@ -98,6 +100,13 @@ pub(super) fn check_values_stay(
                 "this would leave {service} without a value that it needs"
             )));
         }
+        let old_keys = own_keys(before, service);
+        for key in own_keys(after, service) {
+            let old = renaming.inverse().address(&Address::new(Some(service), key));
+            if !old_keys.contains(&old.key) {
+                return Err(refusal(format!("this would uncover a value of {service}.{key}")));
+            }
+        }
         let new = after.resolved(service);
         for (key, value) in before.resolved(service) {
             let tier = before.environment().variable(service, &key).map(|(tier, _)| tier);
@@ -109,4 +118,12 @@ pub(super) fn check_values_stay(
         }
     }
     Ok(())
+}
+
+/// The keys under which a service has a value of its own.
+fn own_keys<'a>(loaded: &'a Loaded<'_>, service: &str) -> BTreeSet<&'a String> {
+    let tiers =
+        loaded.environment().service(service).map(|service| [&service.variables, &service.file]);
+    let variables = tiers.into_iter().flatten().flatten();
+    variables.filter(|(_, variable)| variable.value().is_some()).map(|(key, _)| key).collect()
 }

@@ -12,7 +12,16 @@ pub(crate) enum Dollars<'a> {
     /// They are text, and so is `${{ … }}`.
     Literal,
     /// One that names a key of the file, or one that `service` has, is a reference.
-    Expand { service: Option<&'a str>, has: &'a dyn Fn(&str) -> bool },
+    Expand { service: Option<&'a str>, present: &'a dyn Fn(&str) -> Present },
+}
+
+/// What the service has under a key, before the import.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Present {
+    Nothing,
+    Value,
+    /// A secret or a required variable, which an empty value of the file does not replace.
+    Precious,
 }
 
 /// A fault and its fix.
@@ -24,7 +33,7 @@ const AMBIGUOUS: Refusal = (
 );
 const INEXPRESSIBLE: Refusal = (
     "this value has a ${…} that cannot become a reference",
-    "--expand takes $NAME, ${NAME} and ${NAME:-text}, for a key that the file has once",
+    "--expand takes $NAME, ${NAME} and ${NAME:-text}, not nested, for another key that the file has once",
 );
 
 struct ShellVariable<'a> {
@@ -51,17 +60,32 @@ impl<'a> ShellVariable<'a> {
         let length = "${}".len() + name.len() + modifier.len();
         Some(Self { name, modifier: rest.starts_with('}').then_some(modifier), length })
     }
+
+    /// Its text for when the name has none. `${NAME:?message}` has no such text.
+    fn default(&self) -> Result<Option<&'a str>, Refusal> {
+        let modifier = self.modifier.ok_or(INEXPRESSIBLE)?;
+        let operation = modifier.strip_prefix(':').unwrap_or(modifier);
+        match operation.strip_prefix('-') {
+            None if !modifier.is_empty() && !operation.starts_with('?') => Err(INEXPRESSIBLE),
+            default => Ok(default),
+        }
+    }
+
+    /// Whether its default also stands in for empty text.
+    fn minds_empty(&self) -> bool {
+        self.modifier.is_some_and(|modifier| modifier.starts_with(':'))
+    }
 }
 
 impl Dollars<'_> {
-    /// The text to import for `key`.
+    /// The text to import for `key`. `KEY=${KEY}` has none: it passes on what its reader has.
     pub(super) fn settle(
         &self,
         key: &str,
         value: &Text,
         file: &Parsed<'_>,
         syntax: &Syntax,
-    ) -> Result<String, Refusal> {
+    ) -> Result<Option<String>, Refusal> {
         let (mut text, mut copied, mut next) = (String::new(), 0, 0);
         for &at in &value.dollars {
             let rest = value.text.get(at..).filter(|_| at >= next).unwrap_or_default();
@@ -69,48 +93,41 @@ impl Dollars<'_> {
                 next = at + "$$".len();
             }
             let Some(variable) = ShellVariable::at(rest) else { continue };
-            if let Some(replacement) = self.replacement(key, &variable, file, syntax)? {
-                text.extend([value.text.get(copied..at).unwrap_or_default(), &replacement]);
-                (copied, next) = (at + variable.length, at + variable.length);
-            }
-        }
-        Ok(text + value.text.get(copied..).unwrap_or_default())
-    }
-
-    fn replacement(
-        &self,
-        key: &str,
-        &ShellVariable { name, modifier, .. }: &ShellVariable<'_>,
-        file: &Parsed<'_>,
-        syntax: &Syntax,
-    ) -> Result<Option<String>, Refusal> {
-        let is_repeated = file.repeated.contains(name);
-        // In `PATH=$PATH:bin`, it means the one of whoever reads the file.
-        let in_file = file.values.get(name).filter(|_| name != key || is_repeated);
-        let (service, has) = match self {
-            Self::Unsaid if in_file.is_some() => return Err(AMBIGUOUS),
-            Self::Unsaid | Self::Literal => return Ok(None),
-            Self::Expand { service, has } => (service, has),
-        };
-        let modifier = modifier.filter(|_| !is_repeated).ok_or(INEXPRESSIBLE)?;
-        let is_there = in_file.is_some() || name != key && has(name);
-        let is_empty = in_file.is_some_and(|(value, _)| value.text.is_empty());
-        let (counts_empty, operation) =
-            modifier.strip_prefix(':').map_or((false, modifier), |rest| (true, rest));
-        match operation.strip_prefix('-') {
-            Some(default) if !is_there || counts_empty && is_empty => {
-                return Ok(Some(default.to_owned()));
-            }
-            None if !modifier.is_empty() && !operation.starts_with('?') => {
+            let in_file = file.values.get(variable.name).map(|(value, _)| value.text.as_str());
+            let (service, present) = match self {
+                Self::Unsaid if in_file.is_some() => return Err(AMBIGUOUS),
+                Self::Unsaid | Self::Literal => continue,
+                Self::Expand { service, present } => (*service, present(variable.name)),
+            };
+            if file.repeated.contains(variable.name) {
                 return Err(INEXPRESSIBLE);
             }
-            _ => {}
+            let default = variable.default()?;
+            if variable.name == key {
+                let is_whole = variable.length == value.text.len();
+                let default = default.filter(|_| present == Present::Nothing).map(str::to_owned);
+                return if is_whole { Ok(default) } else { Err(INEXPRESSIBLE) };
+            }
+            let is_missing = in_file.is_none() && present == Present::Nothing;
+            let is_empty = in_file == Some("") && present != Present::Precious;
+            let replacement = match default {
+                Some(default) if is_missing || is_empty && variable.minds_empty() => {
+                    default.to_owned()
+                }
+                _ if is_missing => continue,
+                _ => reference(syntax, service, variable.name),
+            };
+            text.extend([value.text.get(copied..at).unwrap_or_default(), &replacement]);
+            (copied, next) = (at + variable.length, at + variable.length);
         }
-        let owner =
-            service.filter(|_| !syntax.own_keys).and_then(|name| syntax.spell_service(name));
-        let prefix = owner.map(|owner| owner + ".").unwrap_or_default();
-        Ok(is_there.then(|| format!("${{{{ {prefix}{name} }}}}")))
+        Ok(Some(text + value.text.get(copied..).unwrap_or_default()))
     }
+}
+
+fn reference(syntax: &Syntax, service: Option<&str>, key: &str) -> String {
+    let owner = service.filter(|_| !syntax.own_keys).and_then(|name| syntax.spell_service(name));
+    let prefix = owner.map(|owner| owner + ".").unwrap_or_default();
+    format!("${{{{ {prefix}{key} }}}}")
 }
 
 /// Whether `text` has `$NAME` or `${NAME}`, which a shell would expand.

@@ -11,7 +11,7 @@ mod write;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(crate) use dollars::{Dollars, has_shell_variable};
+pub(crate) use dollars::{Dollars, Present, has_shell_variable};
 use varlace::Dialect;
 pub(super) use write::{misreaders, quoted};
 
@@ -38,7 +38,10 @@ pub(super) fn read(source: &Source, dialect: &Dialect, dollars: &Dollars<'_>) ->
         let text = dollars
             .settle(key, value, &parsed, &dialect.syntax)
             .map_err(|(what, help)| fault(source, line, what).with_help(help))?;
-        contents.pairs.insert(key.to_owned(), Pair { text, line });
+        match text {
+            Some(text) => drop(contents.pairs.insert(key.to_owned(), Pair { text, line })),
+            None => contents.bare.push(key.to_owned()),
+        }
     }
     for &(key, line) in parsed.bare.iter().filter(|(key, _)| !parsed.values.contains_key(key)) {
         let name = if is_surely_a_key(key) { key.to_owned() } else { format!("line {line}") };
