@@ -157,6 +157,13 @@ impl State {
         }
     }
 
+    /// The draws of one variable, whether the config uses them or not.
+    pub(crate) fn draws_of(&self, address: &Address) -> impl Iterator<Item = (&Slot, &Entry)> {
+        let from_here = self.entries.range(Slot::set(address.clone())..);
+        let own = from_here.take_while(move |(slot, _)| slot.address == *address);
+        own.filter(|(slot, _)| slot.draw.is_some())
+    }
+
     /// The variables that were given with `set`.
     pub(crate) fn set_values(&self) -> impl Iterator<Item = (&Address, &Entry)> {
         self.entries

@@ -7,9 +7,19 @@ use varlace::{Kind, Service};
 
 use super::Step;
 use crate::state::{Entry, Slot};
-use crate::{Address, Diagnostic, Loaded, Project, Result};
+use crate::{Address, Diagnostic, Loaded, Result};
 
 type Values = BTreeMap<String, String>;
+
+/// A database whose first-start values differ, or whose earlier draws may go.
+struct Touched<'a> {
+    name: &'a str,
+    service: &'a Service,
+    database: &'a Database,
+    old: Values,
+    new: Values,
+    differs: bool,
+}
 
 /// What a database may have read under one key. An edit to the config can have changed that already.
 #[derive(Default)]
@@ -47,40 +57,49 @@ impl Step<'_> {
         {
             return Ok(refusals);
         }
+        let mut touched = Vec::new();
         for (name, service) in environment.services() {
             let Some(database) = project.engine.dialect().database(service) else { continue };
-            for key in self.changed_keys(name, database)? {
-                refusals.push(refusal(name, service, key));
+            let old = values(&self.before, name);
+            let new = values(&self.after, self.draft.renaming.service(name));
+            let differs = database.read_once.iter().any(|key| old.get(key) != new.get(key));
+            if differs || self.draft.prune {
+                touched.push(Touched { name, service, database, old, new, differs });
+            }
+        }
+        // A state that was removed took its databases with it.
+        let asks_git = self.before.has_state() && touched.iter().any(|touched| touched.differs);
+        let head = if asks_git { project.at_head()? } else { None };
+        let committed = match head.as_ref().map(|head| head.load(&environment.name)) {
+            Some(Err(error)) if error.is_from_git() => return Err(error),
+            loaded => loaded.and_then(Result::ok),
+        };
+        for touched in &touched {
+            for key in self.changed_keys(touched, committed.as_ref()) {
+                refusals.push(refusal(touched.name, touched.service, key));
             }
         }
         Ok(refusals)
     }
 
-    fn changed_keys<'d>(&self, name: &str, database: &'d Database) -> Result<Vec<&'d String>> {
+    fn changed_keys<'a>(
+        &self,
+        touched: &Touched<'a>,
+        head: Option<&Loaded<'_>>,
+    ) -> Vec<&'a String> {
+        let &Touched { name, database, ref old, ref new, .. } = touched;
         let renaming = self.draft.renaming;
-        let old = values(&self.before, name);
-        let new = values(&self.after, renaming.service(name));
-        let is_same = database.read_once.iter().all(|key| old.get(key) == new.get(key));
-        if is_same && !self.draft.prune {
-            return Ok(Vec::new());
-        }
-        // A state that was removed took its database with it.
-        let head = if is_same || !self.before.has_state() {
-            None
-        } else {
-            self.before.project.at_head()?
-        };
-        let mut committed = committed(head.as_ref(), &self.before.state.environment, name)?;
-
+        let head = head.filter(|head| head.try_release(name).is_ok());
+        let mut committed = head.map(|head| values(head, name)).unwrap_or_default();
         let mut changed = Vec::new();
         for key in &database.read_once {
-            let mut reading = reading(&self.before, name, key, &old);
+            let mut reading = reading(&self.before, name, key, old);
             reading.committed = committed.remove(key);
             let is_password =
                 database.variables.get(key).is_some_and(|pieces| pieces.contains(&Piece::Password));
             if is_password && !reading.may_be_read() {
                 // It cannot have started.
-                return Ok(Vec::new());
+                return Vec::new();
             }
             let new_value = new.get(key).map(String::as_str);
             let is_replaced = old.get(key) != new.get(key)
@@ -93,7 +112,7 @@ impl Step<'_> {
                 changed.push(key);
             }
         }
-        Ok(changed)
+        changed
     }
 }
 
@@ -102,15 +121,6 @@ fn values(loaded: &Loaded<'_>, service: &str) -> Values {
     let mut values = loaded.resolved(service);
     values.retain(|_, value| !value.is_empty());
     values
-}
-
-/// The variables of `service` at `HEAD`, if it could be released there.
-fn committed(head: Option<&Project>, environment: &str, service: &str) -> Result<Values> {
-    match head.map(|head| head.load(environment)) {
-        Some(Ok(loaded)) if loaded.try_release(service).is_ok() => Ok(values(&loaded, service)),
-        Some(Err(error)) if error.is_from_git() => Err(error),
-        _ => Ok(Values::new()),
-    }
 }
 
 fn reading<'a>(loaded: &'a Loaded<'_>, service: &str, key: &str, values: &Values) -> Reading<'a> {
@@ -132,11 +142,9 @@ fn reading<'a>(loaded: &'a Loaded<'_>, service: &str, key: &str, values: &Values
         }),
         ..Reading::default()
     };
-    for (slot, entry) in &loaded.state.entries {
-        if slot.draw.is_some() && sources.contains(&slot.address) {
-            reading.has_traces = true;
-            reading.earlier_draws.extend(loaded.is_orphan(slot).then(|| (slot, text(entry))));
-        }
+    for (slot, entry) in sources.iter().flat_map(|source| loaded.state.draws_of(source)) {
+        reading.has_traces = true;
+        reading.earlier_draws.extend(loaded.is_orphan(slot).then(|| (slot, text(entry))));
     }
     reading
 }

@@ -59,7 +59,8 @@ impl Step<'_> {
             if slot.draw.is_none() && entry.value().is_some_and(|value| !dialect.is_secret(value)) {
                 continue;
             }
-            let new_readers = readers(&self.after, &renaming.slot(slot));
+            let new_slot = renaming.slot(slot);
+            let new_readers = readers(&self.after, &new_slot);
             for reader in readers(&self.before, slot) {
                 let address = Address::new(Some(reader), &slot.address.key);
                 if !new_readers.contains(renaming.service(reader))
@@ -104,16 +105,15 @@ impl Step<'_> {
 }
 
 /// The services that see the value of an entry under its key.
-fn readers<'a>(loaded: &'a Loaded<'_>, slot: &Slot) -> BTreeSet<&'a str> {
+fn readers<'a>(loaded: &'a Loaded<'_>, slot: &'a Slot) -> BTreeSet<&'a str> {
     let (environment, Address { service, key }) = (loaded.environment(), &slot.address);
-    if !loaded.is_in_use(slot) {
-        return BTreeSet::new();
+    let inherits =
+        |name: &&str| environment.variable(name, key).is_some_and(|(tier, _)| tier == Tier::Shared);
+    match service {
+        _ if !loaded.is_in_use(slot) => BTreeSet::new(),
+        Some(service) => BTreeSet::from([service.as_str()]),
+        None => environment.services().map(|(name, _)| name).filter(inherits).collect(),
     }
-    let reads = |name: &&str| match service {
-        Some(service) => service == name,
-        None => environment.variable(name, key).is_some_and(|(tier, _)| tier == Tier::Shared),
-    };
-    environment.services().map(|(name, _)| name).filter(reads).collect()
 }
 
 /// A rename rewrites names, so those do not count.
