@@ -55,9 +55,8 @@ impl Format {
                 lines(|key, value| format!("export {key}='{}'", value.replace('\'', r"'\''")))
             }
             Self::Dotenv => {
-                // A reader that gets one value wrong may get those after it wrong too.
                 let mut values: Vec<(&str, &str)> = values().collect();
-                values.sort_by_key(|(_, value)| !dotenv::misreaders(value).is_empty());
+                values.sort_by_key(|(_, value)| dotenv::position(value));
                 values
                     .iter()
                     .map(|(key, value)| format!("{key}={}\n", dotenv::quoted(value)))

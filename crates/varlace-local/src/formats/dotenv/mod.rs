@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use dollars::{Dollars, Present, has_shell_variable};
 use varlace::Dialect;
-pub(super) use write::{misreaders, quoted};
+pub(super) use write::{misreaders, position, quoted};
 
 use self::value::{Flaw, Text};
 use super::{Contents, Pair, fault};

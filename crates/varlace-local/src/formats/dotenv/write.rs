@@ -38,6 +38,12 @@ pub(crate) fn misreaders(value: &str) -> Vec<&'static str> {
     readers.into_iter().filter(|&(_, misreads)| misreads).map(|(name, _)| name).collect()
 }
 
+/// Values that may be misread come last, and after them those that end in a backslash: some releases of
+/// python-dotenv take that for an escape of the quote, and swallow the next line.
+pub(crate) fn position(value: &str) -> impl Ord + use<> {
+    (value.ends_with('\\'), !misreaders(value).is_empty())
+}
+
 /// A backslash at the end would escape the quote, and a file's carriage returns may be dropped.
 fn fits_single_quotes(value: &str) -> bool {
     !value.contains(['\'', '\r']) && !value.ends_with('\\')
