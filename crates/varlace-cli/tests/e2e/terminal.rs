@@ -54,7 +54,8 @@ fn the_command_has_a_terminal_of_the_same_size_and_modes() {
 fn ctrl_c_stops_the_calling_script() {
     both_ways(|shop, screen| {
         shop.write("script", format!("$RUN {SLEEPER}; touch deployed"));
-        let sibling = "b:\n\t@echo sibling >sibling; sleep 100; touch deployed";
+        // The process that sleeps says so itself, or Ctrl-C could come before it is forked.
+        let sibling = "b:\n\t@sh -c 'echo sibling >sibling; exec sleep 100'; touch deployed";
         shop.write("Makefile", format!("all: a b\na:\n\t@$(RUN) {SLEEPER}\n{sibling}\n"));
         for caller in ["bash script", "sh script", "make -j2"] {
             screen.enter(caller);
