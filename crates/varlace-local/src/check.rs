@@ -26,9 +26,7 @@ impl Project {
     /// Checks each environment that has a name or a state, and each way in which patterns can match.
     /// It needs no key.
     pub fn check(&self) -> Result<Report> {
-        let mut names = self.files.environments()?;
-        names.extend(self.files.lost()?);
-        names.extend(self.config.names().map(str::to_owned));
+        let names = self.every_environment()?;
         let mut report = Report::default();
         report.warnings.extend(self.files.cut_off());
         for name in &names {

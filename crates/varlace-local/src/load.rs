@@ -171,6 +171,11 @@ impl<'a> Loaded<'a> {
         self.state.key_id.is_some()
     }
 
+    /// One that only a pattern declares does not exist before its first write.
+    pub(crate) fn exists(&self) -> bool {
+        self.has_state() || self.project.config.names().any(|name| name == self.state.environment)
+    }
+
     /// Fails if it has no state file, and git has one or cannot say.
     pub(crate) fn check_not_lost(&self) -> Result<()> {
         if self.has_state() {

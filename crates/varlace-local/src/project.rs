@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -107,6 +107,14 @@ impl Project {
     pub fn environments(&self) -> Result<BTreeMap<String, bool>> {
         let with_state = self.files.environments()?.into_iter().map(|name| (name, true));
         Ok(self.config.declared().map(|name| (name.to_owned(), false)).chain(with_state).collect())
+    }
+
+    /// Each environment that has a name in the config, or a state on disk or in git's `HEAD`.
+    pub(crate) fn every_environment(&self) -> Result<BTreeSet<String>> {
+        let mut names = self.files.environments()?;
+        names.extend(self.files.lost()?);
+        names.extend(self.config.names().map(str::to_owned));
+        Ok(names)
     }
 
     /// Loads an environment. What is sealed with a key that is not at hand is present, and opaque.

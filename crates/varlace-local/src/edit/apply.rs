@@ -55,7 +55,7 @@ impl Editor {
         if let Some(from) = options.from {
             let source = self.load(from)?;
             // A pattern declares any slip of the keyboard too.
-            if !source.has_state() && !self.project().config.names().any(|name| name == from) {
+            if !source.exists() {
                 return Err(self.project().no_state(from));
             }
             applied.copied = copy(&source, &loaded, &mut state, options)?;

@@ -19,8 +19,11 @@ impl Files {
         let present = self.environments()?;
         let mut lost = BTreeSet::new();
         for (environment, id) in self.committed()? {
+            if present.contains(environment) {
+                continue;
+            }
             let mark = disk::read(&self.root, &mark_file(environment))?;
-            if !present.contains(environment) && mark.is_none_or(|mark| mark.text != *id) {
+            if mark.is_none_or(|mark| mark.text != *id) {
                 lost.insert(environment.clone());
             }
         }

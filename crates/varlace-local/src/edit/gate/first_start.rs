@@ -52,9 +52,7 @@ impl Step<'_> {
     pub(super) fn first_start_changes(&self) -> Result<Vec<Diagnostic>> {
         let (project, environment) = (self.before.project, self.before.environment());
         let mut refusals = Vec::new();
-        // One that only a pattern declares does not exist before its first write.
-        if !self.before.has_state() && !project.config.names().any(|name| name == environment.name)
-        {
+        if !self.before.exists() {
             return Ok(refusals);
         }
         let mut touched = Vec::new();

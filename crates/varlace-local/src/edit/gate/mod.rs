@@ -1,8 +1,8 @@
 //! The one way to write a project.
 //!
 //! It compares a draft with what is there, in each environment that the draft touches. It refuses to
-//! lose a secret or to change what a database has read, unless the user said so. The files are private
-//! to this module, so no command can go round it.
+//! lose a secret or to change what a database has read, unless the user said so. Only this module may
+//! call `Files::write`.
 
 mod first_start;
 mod secrets;
@@ -136,9 +136,7 @@ impl Editor {
             .map(|state| back.environment(&state.environment).to_owned())
             .collect();
         if draft.config.is_some() {
-            names.extend(self.project.files.environments()?);
-            names.extend(self.project.files.lost()?);
-            names.extend(self.project.config.names().map(str::to_owned));
+            names.extend(self.project.every_environment()?);
         }
         Ok(names)
     }

@@ -76,19 +76,17 @@ impl Editor {
                 renamed(loaded, &with_set_values(project, &before, &loaded.state)?, renaming)?;
             states.push(moved(&loaded.state, &with_state, renaming)?);
 
-            let is_real =
-                loaded.has_state() || project.config.names().any(|name| name == before.name);
             if let Renaming::Service { from, to } = renaming
                 && let Some((old, new)) = before.service(from).zip(after.service(to))
             {
                 let names = &project.engine.dialect().hosts;
                 let (old, new) = (names.of(&before, from, old), names.of(&after, to, new));
-                hosts.extend((is_real && old != new).then_some((before.name, (old, new))));
+                hosts.extend((loaded.exists() && old != new).then_some((before.name, (old, new))));
             }
         }
 
         let text = edits.made_in(&project.config.source.text, renaming)?;
-        if !is_done_by_hand {
+        if !is_done_by_hand && matches!(renaming, Renaming::Key { .. }) {
             let new = project.with_config(&text)?;
             for (before, state) in all.iter().zip(&states) {
                 check_values_stay(before, &Loaded::new(&new, state.clone())?, renaming)?;

@@ -86,9 +86,6 @@ pub(super) fn check_values_stay(
     after: &Loaded<'_>,
     renaming: Renaming<'_>,
 ) -> Result<()> {
-    if !matches!(renaming, Renaming::Key { .. }) {
-        return Ok(());
-    }
     let refusal = |message: String| {
         Error::new("not_allowed_here", message)
             .with_help("a `required` hides or is satisfied by that key, so rename both by hand")
