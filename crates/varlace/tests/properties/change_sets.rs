@@ -1,89 +1,109 @@
-//! Properties of sequences of change sets.
+//! What holds of every environment that a history leads to.
 
 use proptest::prelude::*;
-use varlace::{Change, Dialect, Engine, Environment, Fork, Install, Variable, Variables};
+use varlace::{Change, Environment, Fork, Install, Variable};
 
-use crate::generate::{SERVICES, dialect, end_of, history, noise, rename, start, template};
+use crate::generate::{dialect, noise, template};
+use crate::history::for_each_step;
+use crate::model::COMMIT;
 use crate::{config, engine};
 
-/// `standard`, with limits that small values meet.
-fn tight() -> Engine {
-    let mut dialect = Dialect::standard();
-    let limits = &mut dialect.policy.limits;
-    (limits.depth, limits.stored, limits.expanded, limits.total) = (2, 90, 100, 280);
-    Engine::new(dialect).with_seed(1)
+#[test]
+fn a_release_is_the_models_and_an_environment_survives_json() {
+    let tally = for_each_step(|step, tally| {
+        let Ok(plan) = step.outcome else { return };
+        let environment = plan.environment();
+        let json = serde_json::to_string(environment).unwrap();
+        assert_eq!(&serde_json::from_str::<Environment>(&json).unwrap(), environment);
+
+        let world = step.world(environment);
+        for (service, _) in environment.services() {
+            let released = step.engine.resolve_at(environment, service, COMMIT).map(|release| {
+                let values = release.iter();
+                values
+                    .map(|(key, value)| (key.into(), value.expose().into(), value.masked().into()))
+                    .collect()
+            });
+            let expected = world.release(service).map(|(values, _)| values);
+            tally.count(if expected.is_ok() { "released" } else { "failed" });
+            assert_eq!(
+                released.map_err(|problem| problem.code()),
+                expected.map_err(|failure| failure.0)
+            );
+        }
+    });
+    tally.assert_floors(&[("released", 2_500), ("failed", 500)]);
 }
 
-/// The environment with an empty value for each required variable.
-fn fulfilled(environment: &Environment) -> Environment {
-    let fill = |variables: &mut Variables| {
-        variables
-            .values_mut()
-            .filter(|it| it.value().is_none())
-            .for_each(|it| *it = Variable::from(""));
-    };
-    let mut filled = environment.clone();
-    fill(&mut filled.shared);
-    for (name, _) in environment.services() {
-        fill(&mut filled.service_mut(name).unwrap().variables);
-    }
-    filled
+#[test]
+fn a_rename_and_its_inverse_change_nothing() {
+    let tally = for_each_step(|step, tally| {
+        let ([rename], Ok(there)) = (step.changes, step.outcome) else { return };
+        let (inverse, new_names) = match rename.clone() {
+            Change::RenameService { service, to } => (
+                Change::rename_service(&to, service),
+                vec![format!("{{{to}."), format!("host({to})")],
+            ),
+            Change::RenameKey { service, key, to } => {
+                let names = [".#}", ".#|", "{#}", "{#|"].map(|form| form.replace('#', &to));
+                (Change::RenameKey { service, key: to, to: key }, names.to_vec())
+            }
+            _ => return,
+        };
+        // What already names the new name is not the rename's doing, and the inverse would rewrite it.
+        let written = serde_json::to_string(step.before).unwrap();
+        if new_names.iter().any(|name| written.contains(name)) {
+            return;
+        }
+        let (engine, renamed) = (step.engine, there.environment());
+        assert_ne!(renamed, step.before);
+        let back = match (engine.apply(renamed, [inverse.clone()]), &inverse) {
+            // The old key was in two tiers, so the other one holds it still.
+            (Err(refused), Change::RenameKey { to, .. })
+                if refused.errors[0].code() == "key_exists" =>
+            {
+                return assert!(
+                    renamed.services().any(|(name, _)| renamed.variable(name, to).is_some())
+                );
+            }
+            (back, _) => back.unwrap(),
+        };
+        assert_eq!(back.environment(), step.before);
+        tally.count(if matches!(inverse, Change::RenameKey { .. }) { "key" } else { "service" });
+        let both = engine.apply(step.before, [rename.clone(), inverse]).unwrap();
+        assert!(both.differences().is_empty() && both.redeploy().is_empty());
+    });
+    tally.assert_floors(&[("key", 8), ("service", 15)]);
+}
+
+#[test]
+fn a_fork_shares_no_draw() {
+    let tally = for_each_step(|step, tally| {
+        let parent = step.before;
+        for fork in [Fork::new("preview"), Fork::new("preview").copy_secrets()] {
+            let fork = step.engine.fork(parent, fork).unwrap();
+            let json = serde_json::to_string(&fork).unwrap();
+            let variables = parent.services().flat_map(|(_, service)| service.variables.values());
+            for value in variables.chain(parent.shared.values()).filter_map(Variable::value) {
+                for draw in value.produced().filter(|produced| produced.written.contains("secret("))
+                {
+                    assert!(!json.contains(&draw.result));
+                    tally.count("draw");
+                }
+            }
+            for (name, _) in parent.services() {
+                if let Some((_, password)) = fork.variable(name, "REDIS_PASSWORD") {
+                    assert!(password.value().is_some());
+                    tally.count("password");
+                }
+            }
+        }
+    });
+    tally.assert_floors(&[("draw", 4_000), ("password", 1_000)]);
 }
 
 proptest! {
     #![proptest_config(config())]
-
-    #[test]
-    fn no_accepted_change_set_blocks_a_release(history in history()) {
-        let (engine, mut environment) = (tight(), start());
-        for changes in history {
-            let Ok(plan) = engine.apply(&environment, changes) else { continue };
-            environment = plan.into_environment();
-            for (service, _) in environment.services() {
-                if let Err(problem) = engine.resolve_at(&environment, service, "c0ffee") {
-                    prop_assert_eq!(problem.code(), "unset", "{}", problem);
-                    prop_assert!(engine.resolve_at(&fulfilled(&environment), service, "c0ffee").is_ok());
-                }
-            }
-        }
-    }
-
-    #[test]
-    fn an_environment_survives_json(history in history()) {
-        let environment = end_of(&tight(), history);
-        let json = serde_json::to_string(&environment).unwrap();
-        prop_assert_eq!(serde_json::from_str::<Environment>(&json).unwrap(), environment);
-    }
-
-    #[test]
-    fn a_rename_and_its_inverse_change_nothing(dialect in dialect(), history in history(), rename in rename()) {
-        let engine = engine(dialect);
-        let environment = end_of(&engine, history);
-        let (inverse, new_name) = match rename.clone() {
-            Change::RenameService { service, to } => (Change::rename_service(&to, service), [format!("{to}."), format!("host({to})")]),
-            Change::RenameKey { service, key, to } => {
-                (Change::RenameKey { service, key: to.clone(), to: key }, [format!(" {to} "), format!(".{to} ")])
-            }
-            _ => panic!("no rename"),
-        };
-        // What already names the new name is not the rename's doing, and the inverse would rewrite it.
-        let written = serde_json::to_string(&environment).unwrap();
-        let is_free = !new_name.iter().any(|name| written.contains(name));
-        if let (Ok(there), true) = (engine.apply(&environment, [rename.clone()]), is_free) {
-            prop_assert_ne!(there.environment(), &environment);
-            let back = match (engine.apply(there.environment(), [inverse.clone()]), &inverse) {
-                // The old key was in two tiers, so the other one holds it still.
-                (Err(refused), Change::RenameKey { to, .. }) if refused.errors[0].code() == "key_exists" => {
-                    prop_assert!(SERVICES.iter().any(|service| there.environment().variable(service, to).is_some()));
-                    return Ok(());
-                }
-                (back, _) => back.unwrap(),
-            };
-            prop_assert_eq!(back.environment(), &environment);
-            let both = engine.apply(&environment, [rename, inverse]).unwrap();
-            prop_assert!(both.differences().is_empty() && both.redeploy().is_empty());
-        }
-    }
 
     #[test]
     fn an_answer_arrives_unchanged(dialect in dialect(), answer in noise(), left in "[${]{0,2}", right in "[{}]{0,2}") {
@@ -100,21 +120,6 @@ proptest! {
                 ("shed" | "railway", "unknown_service") => {}
                 other => panic!("{other:?}"),
             },
-        }
-    }
-
-    #[test]
-    fn a_fork_shares_no_draw(dialect in dialect(), history in history(), copy_secrets in any::<bool>()) {
-        let engine = engine(dialect);
-        let parent = engine.apply(&end_of(&engine, history), [Change::add_database("db", "postgres")]).unwrap().into_environment();
-        let fork = if copy_secrets { Fork::new("preview").copy_secrets() } else { Fork::new("preview") };
-        let fork = engine.fork(&parent, fork).unwrap();
-        prop_assert!(fork.variable("db", "POSTGRES_PASSWORD").unwrap().1.value().is_some());
-
-        let fork = serde_json::to_string(&fork).unwrap();
-        let variables = parent.services().flat_map(|(_, service)| service.variables.values()).chain(parent.shared.values());
-        for draw in variables.filter_map(Variable::value).flat_map(|value| value.produced()).filter(|it| it.secret) {
-            prop_assert!(!fork.contains(&draw.result));
         }
     }
 }

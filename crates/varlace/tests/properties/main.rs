@@ -3,9 +3,11 @@
 
 mod change_sets;
 mod generate;
+mod history;
 mod model;
 mod plans;
 mod redactor;
+mod refusals;
 mod resolver;
 mod secrecy;
 mod text;

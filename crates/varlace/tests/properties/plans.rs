@@ -1,20 +1,15 @@
-//! A plan agrees with releasing everything before and after.
+//! A plan agrees with releasing everything in the plain model, before and after.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proptest::prelude::*;
-use varlace::{Change, Engine, Environment, Kind};
+use varlace::{Change, Kind};
 
-use crate::generate::{dialect, history, start};
-use crate::{config, engine};
+use crate::history::for_each_step;
+use crate::model::{Piece, World};
 
-fn bytes(
-    engine: &Engine,
-    environment: &Environment,
-    service: &str,
-) -> Option<BTreeMap<String, String>> {
-    let release = engine.resolve_at(environment, service, "c0ffee").ok()?;
-    Some(release.iter().map(|(key, value)| (key.into(), value.expose().into())).collect())
+fn bytes(world: &World, service: &str) -> Option<BTreeMap<String, String>> {
+    let (variables, _) = world.release(service).ok()?;
+    Some(variables.into_iter().map(|(key, value, _)| (key, value)).collect())
 }
 
 /// The name that `service` had before `changes`.
@@ -34,68 +29,76 @@ fn former<'a>(changes: &'a [Change], service: &'a str) -> &'a str {
     name
 }
 
-/// The wave of each of `redeploy`: one past the last of those that it reaches and that don't reach it.
-fn waves(
-    engine: &Engine,
-    environment: &Environment,
-    redeploy: &BTreeSet<&str>,
-) -> Vec<Vec<String>> {
-    let mut reaches: BTreeSet<(String, String)> =
-        engine.graph(environment).edges.into_iter().map(|it| (it.from, it.to)).collect();
-    for (via, _) in environment.services() {
-        let (into, out): (Vec<_>, Vec<_>) = (
-            reaches.iter().filter(|it| it.1 == via).collect(),
-            reaches.iter().filter(|it| it.0 == via).collect(),
-        );
-        let joined: Vec<_> =
-            into.iter().flat_map(|a| out.iter().map(|b| (a.0.clone(), b.1.clone()))).collect();
-        reaches.extend(joined);
+/// The services that `service` references, directly or not.
+fn reach(world: &World, service: &str) -> BTreeSet<String> {
+    let (mut reached, mut stack) = (BTreeSet::new(), vec![service.to_owned()]);
+    while let Some(service) = stack.pop() {
+        for key in world.keys(&service) {
+            for piece in world.get(&service, &service, &key).unwrap().pieces.unwrap_or_default() {
+                if let Piece::Reference { service: Some(target), .. } = piece
+                    && reached.insert(target.clone())
+                {
+                    stack.push(target);
+                }
+            }
+        }
     }
-    let waits = |a: &str, b: &str| {
-        reaches.contains(&(a.into(), b.into())) && !reaches.contains(&(b.into(), a.into()))
-    };
+    reached
+}
+
+/// The wave of each of `redeploy`: one past the last of those that it reaches and that don't reach it.
+fn waves(world: &World, redeploy: &BTreeSet<&str>) -> Vec<Vec<String>> {
+    let reaches: BTreeMap<&str, _> =
+        redeploy.iter().map(|&name| (name, reach(world, name))).collect();
+    let waits = |a: &str, b: &str| reaches[a].contains(b) && !reaches[b].contains(a);
     let (mut left, mut waves) = (redeploy.clone(), Vec::new());
     while !left.is_empty() {
-        let wave: Vec<String> = left
-            .iter()
-            .filter(|a| !left.iter().any(|b| waits(a, b)))
-            .map(|it| it.to_string())
-            .collect();
+        let ready = left.iter().filter(|a| !left.iter().any(|b| waits(a, b)));
+        let wave: Vec<String> = ready.map(|&name| name.to_owned()).collect();
         left.retain(|name| !wave.iter().any(|done| done == name));
         waves.push(wave);
     }
     waves
 }
 
-proptest! {
-    #![proptest_config(config())]
+#[test]
+fn redeploy_is_exactly_who_changed_in_order() {
+    let tally = for_each_step(|step, tally| {
+        let Ok(plan) = step.outcome else { return };
+        let (before, after) = (step.world(step.before), step.world(plan.environment()));
+        let listed: BTreeSet<&str> = plan.redeploy().iter().flatten().map(String::as_str).collect();
+        assert!(listed.iter().all(|name| after.services.contains_key(*name)));
+        assert_eq!(plan.redeploy(), waves(&after, &listed));
+        tally.count_if("two waves", plan.redeploy().len() > 1);
 
-    #[test]
-    fn redeploy_is_exactly_who_changed_in_order(dialect in dialect(), history in history()) {
-        let (engine, mut before) = (engine(dialect), start());
-        for changes in history {
-            let Ok(plan) = engine.apply(&before, changes.clone()) else { continue };
-            let after = plan.environment();
-            let listed: BTreeSet<&str> = plan.redeploy().iter().flatten().map(String::as_str).collect();
-            prop_assert!(listed.iter().all(|name| after.service(name).is_some()));
-            prop_assert_eq!(plan.redeploy(), waves(&engine, after, &listed));
-
-            for (name, service) in after.services() {
-                let is_new = before.service(name).is_none() || former(&changes, name) != name;
-                match (bytes(&engine, &before, name), bytes(&engine, after, name)) {
-                    _ if service.kind == Kind::Group => prop_assert!(!listed.contains(name)),
-                    _ if is_new => prop_assert!(listed.contains(name)),
-                    (Some(old), Some(new)) => {
-                        let changed: BTreeSet<&String> = old.keys().chain(new.keys()).filter(|key| old.get(*key) != new.get(*key)).collect();
-                        let told = plan.effects().get(name).into_iter().flatten().map(|effect| &effect.key);
-                        prop_assert_eq!(told.collect::<BTreeSet<_>>(), changed);
-                        prop_assert_eq!(listed.contains(name), old != new);
-                    }
-                    (None, Some(_)) => prop_assert!(listed.contains(name)),
-                    (_, None) => {}
+        for (name, service) in plan.environment().services() {
+            let is_new = !before.services.contains_key(name) || former(step.changes, name) != name;
+            let is_listed = listed.contains(name);
+            match (bytes(&before, name), bytes(&after, name)) {
+                _ if service.kind == Kind::Group => assert!(!is_listed, "{name}"),
+                _ if is_new => assert!(is_listed, "{name}"),
+                (Some(old), Some(new)) => {
+                    let keys = old.keys().chain(new.keys());
+                    let changed: BTreeSet<&String> =
+                        keys.filter(|key| old.get(*key) != new.get(*key)).collect();
+                    let told =
+                        plan.effects().get(name).into_iter().flatten().map(|effect| &effect.key);
+                    assert_eq!(told.collect::<BTreeSet<_>>(), changed, "{name}");
+                    assert_eq!(is_listed, old != new, "{name}");
+                    tally.count(if is_listed { "changed" } else { "unchanged" });
                 }
+                (None, Some(_)) => {
+                    assert!(is_listed, "{name}");
+                    tally.count("mended");
+                }
+                (_, None) => {}
             }
-            before = plan.into_environment();
         }
-    }
+    });
+    tally.assert_floors(&[
+        ("changed", 600),
+        ("unchanged", 1_500),
+        ("mended", 10),
+        ("two waves", 100),
+    ]);
 }

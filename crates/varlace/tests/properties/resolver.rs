@@ -12,31 +12,46 @@ use varlace::ast::ErrorKind;
 use varlace::{Cause, Dialect, Engine, Environment};
 
 use crate::config;
-use crate::generate::{KEYS, SERVICES, dialect};
-use crate::model::{Failure, Piece, Released, Service, Tier, Variable, World};
+use crate::generate::dialect;
+use crate::model::{Failure, Piece, Released, Required, Service, Tier, Variable, World};
+
+const SERVICES: &[&str] = &["a", "b", "c"];
+const KEYS: &[&str] = &["A", "B", "C", "D"];
 
 fn tier(size: std::ops::Range<usize>) -> impl Strategy<Value = Tier> {
     let service = prop_oneof![10 => Just(None), 30 => select(SERVICES).prop_map(Some), 1 => Just(Some("ghost"))];
     let piece = prop_oneof![
         50 => "[xé\"]{0,9}".prop_map(Piece::Text),
         50 => (service, select(KEYS), any::<bool>(), prop::bool::weighted(0.2))
-            .prop_map(|(service, key, default, json)| Piece::Reference { service, key, default, json }),
+            .prop_map(|(service, key, default, json)| Piece::Reference { service: service.map(str::to_owned), key: key.into(), default, json }),
         1 => Just(Piece::Malformed),
         1 => Just(Piece::Call),
     ];
     let variable = (prop::option::weighted(0.98, vec(piece, 0..4)), prop::bool::weighted(0.2));
-    btree_map(select(KEYS), variable.prop_map(|(pieces, secret)| Variable { pieces, secret }), size)
+    let variable =
+        variable.prop_map(|(pieces, secret)| Variable { pieces, secret, ..Variable::default() });
+    btree_map(select(KEYS).prop_map(str::to_owned), variable, size)
 }
 
 fn world() -> impl Strategy<Value = World> {
-    let service = (prop::bool::weighted(0.8), tier(0..2), tier(2..5))
-        .prop_map(|(is_app, file, variables)| Service { is_app, file, variables });
+    let service = (prop::bool::weighted(0.8), tier(0..2), tier(2..5)).prop_map(
+        |(inherits, file, variables)| Service { inherits, file, variables, ..Service::default() },
+    );
     let limits = (1..7usize, 40..140usize, 10..90usize, 30..300usize);
     (dialect(), tier(0..3), vec(service, 3), limits).prop_map(
         |(dialect, shared, services, limits)| {
             let (depth, stored, expanded, total) = limits;
-            let services = SERVICES.iter().copied().zip(services).collect();
-            World { dialect, shared, services, depth, stored, expanded, total }
+            let services = SERVICES.iter().map(|&name| name.to_owned()).zip(services).collect();
+            World {
+                dialect,
+                shared,
+                services,
+                required: Required::Fails,
+                depth,
+                stored,
+                expanded,
+                total,
+            }
         },
     )
 }
@@ -54,10 +69,10 @@ fn build(world: &World) -> (Engine, Environment) {
         }
         None => json!({ "required": true }),
     };
-    let tier = |tier: &Tier| tier.iter().map(|(key, it)| (*key, variable(it))).collect::<Value>();
+    let tier = |tier: &Tier| tier.iter().map(|(key, it)| (key, variable(it))).collect::<Value>();
     let services = world.services.iter().map(|(name, it)| {
-        let kind = if it.is_app { "app" } else { "group" };
-        (*name, json!({ "kind": kind, "file": tier(&it.file), "variables": tier(&it.variables) }))
+        let kind = if it.inherits { "app" } else { "group" };
+        (name, json!({ "kind": kind, "file": tier(&it.file), "variables": tier(&it.variables) }))
     });
     let environment =
         json!({ "shared": tier(&world.shared), "services": services.collect::<Value>() });

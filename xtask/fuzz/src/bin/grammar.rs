@@ -23,10 +23,15 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         for set in [Set::new("a", "A", text), Set::new("a", "L", text).literal()] {
             let changes = [Change::add_service("a"), Change::set("a", "B", "b"), set.into()];
             let Ok(plan) = engine.apply(&Environment::default(), changes) else { continue };
-            if let Some(literal) =
-                engine.resolve(plan.environment(), "a").iter().find_map(|release| release.get("L"))
-            {
-                assert_eq!(literal.expose(), text);
+            if plan.environment().variable("a", "L").is_none() {
+                continue;
+            }
+            match engine.resolve(plan.environment(), "a") {
+                Ok(release) => assert_eq!(release.get("L").unwrap().expose(), text),
+                // Only a dialect that checks no size at the write can fail here.
+                Err(problem) => {
+                    assert!(text.len() > engine.dialect().policy.limits.stored, "{problem}")
+                }
             }
         }
     }

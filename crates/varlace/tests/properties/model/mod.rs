@@ -1,38 +1,68 @@
 //! The rules of a release, written as plainly as they can be: recursive, with nothing remembered,
 //! on values that were never text. It shares no code with the engine.
 
+mod read;
+
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(crate) type Name = (&'static str, &'static str);
-pub(crate) type Tier = BTreeMap<&'static str, Variable>;
+pub(crate) type Name = (String, String);
+pub(crate) type Tier = BTreeMap<String, Variable>;
 
-#[derive(Clone, Debug)]
+/// As long as the longest commit, which a check assumes.
+pub(crate) const COMMIT: &str = "c0ffee0000000000000000000000000000000000000000000000000000000000";
+
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Piece {
     Text(String),
-    Reference { service: Option<&'static str>, key: &'static str, default: bool, json: bool },
+    /// A string expression.
+    Quoted(String),
+    Reference {
+        service: Option<String>,
+        key: String,
+        default: bool,
+        json: bool,
+    },
     Malformed,
     Call,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Variable {
     /// `None` is required.
     pub(crate) pieces: Option<Vec<Piece>>,
     pub(crate) secret: bool,
+    pub(crate) is_injected: bool,
+    /// The bytes of its text, where that is not as `spell` has it.
+    pub(crate) size: Option<usize>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Service {
-    pub(crate) is_app: bool,
+    pub(crate) inherits: bool,
+    pub(crate) injected: Tier,
+    /// Whether it gets `COMMIT` in its own release.
+    pub(crate) gets_commit: bool,
     pub(crate) file: Tier,
     pub(crate) variables: Tier,
+}
+
+/// What a release makes of a required variable.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Required {
+    /// It fails, unless the reference has a default.
+    Fails,
+    /// It has been given empty text.
+    Empty,
+    /// It is empty, unless the reference has a default.
+    PassedOver,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct World {
     pub(crate) dialect: &'static str,
     pub(crate) shared: Tier,
-    pub(crate) services: BTreeMap<&'static str, Service>,
+    pub(crate) services: BTreeMap<String, Service>,
+    pub(crate) required: Required,
     pub(crate) depth: usize,
     pub(crate) stored: usize,
     pub(crate) expanded: usize,
@@ -53,11 +83,13 @@ impl World {
     pub(crate) fn spell(&self, piece: &Piece) -> String {
         match piece {
             Piece::Text(text) => text.clone(),
+            Piece::Quoted(text) => format!("${{{{ {text:?} }}}}"),
             Piece::Malformed => "${{ ? ? }}".into(),
             Piece::Call => "${{ secret(20) }}".into(),
             Piece::Reference { service, key, default, json } => {
                 let has_filters = self.dialect == "standard";
-                let service = service.map_or(String::new(), |service| format!("{service}."));
+                let service =
+                    service.as_ref().map_or(String::new(), |service| format!("{service}."));
                 let default = if *default && has_filters { "|default('d')" } else { "" };
                 let json = if *json && has_filters { "|json" } else { "" };
                 ["${{", &service, key, default, json, "}}"].concat()
@@ -65,34 +97,73 @@ impl World {
         }
     }
 
-    fn seen(&self, service: &str) -> Option<Tier> {
+    /// The tiers that a service sees, the winning one first.
+    fn tiers(&self, service: &str) -> Option<Vec<&Tier>> {
         let service = self.services.get(service)?;
-        let mut seen = if service.is_app { self.shared.clone() } else { Tier::new() };
-        seen.extend(service.file.clone());
-        seen.extend(service.variables.clone());
-        Some(seen)
+        let shared = service.inherits.then_some(&self.shared);
+        Some(
+            [&service.variables, &service.file]
+                .into_iter()
+                .chain(shared)
+                .chain([&service.injected])
+                .collect(),
+        )
     }
 
-    pub(crate) fn release(&self, service: &'static str) -> Result<Released, Failure> {
-        let mut walk = Walk {
+    /// What `service` sees under `key`, in the release of `released`.
+    pub(crate) fn get(&self, released: &str, service: &str, key: &str) -> Option<Variable> {
+        let stored = self.tiers(service)?.into_iter().find_map(|tier| tier.get(key)).cloned();
+        let is_commit =
+            key == "COMMIT" && service == released && self.services[service].gets_commit;
+        stored.or(is_commit.then(|| Variable::injected(COMMIT)))
+    }
+
+    pub(crate) fn keys(&self, service: &str) -> BTreeSet<String> {
+        let keys = self.tiers(service).into_iter().flatten().flat_map(|tier| tier.keys().cloned());
+        let gets_commit = self.services.get(service).is_some_and(|service| service.gets_commit);
+        keys.chain(gets_commit.then(|| "COMMIT".to_owned())).collect()
+    }
+
+    pub(crate) fn where_required(&self, required: Required) -> Self {
+        Self { required, ..self.clone() }
+    }
+
+    fn walk<'a>(&'a self, released: &'a str) -> Walk<'a> {
+        Walk {
             world: self,
+            released,
             stack: vec![],
             counted: BTreeSet::new(),
             total: 0,
             warnings: vec![],
-        };
+        }
+    }
+
+    /// One variable alone.
+    pub(crate) fn value(&self, service: &str, key: &str) -> Result<String, Failure> {
+        self.walk(service).variable((service.into(), key.into())).map(|runs| text_of(&runs))
+    }
+
+    pub(crate) fn release(&self, service: &str) -> Result<Released, Failure> {
+        let mut walk = self.walk(service);
         let mut variables = Vec::new();
-        for key in self.seen(service).unwrap().into_keys() {
-            let runs = walk.variable((service, key))?;
+        for key in self.keys(service) {
+            let runs = walk.variable((service.into(), key.clone()))?;
             let shown = runs.iter().filter(|(text, _)| !text.is_empty());
             let mut masked: String =
                 shown.map(|(text, secret)| if *secret { "\0" } else { text }).collect();
             while masked.contains("\0\0") {
                 masked = masked.replace("\0\0", "\0");
             }
-            variables.push((key.to_owned(), text_of(&runs), masked.replace('\0', "***")));
+            variables.push((key, text_of(&runs), masked.replace('\0', "***")));
         }
         Ok((variables, walk.warnings))
+    }
+}
+
+impl Variable {
+    fn injected(text: &str) -> Self {
+        Self { pieces: Some(vec![Piece::Text(text.into())]), is_injected: true, ..Self::default() }
     }
 }
 
@@ -102,6 +173,7 @@ fn text_of(runs: &Runs) -> String {
 
 struct Walk<'a> {
     world: &'a World,
+    released: &'a str,
     stack: Vec<Name>,
     counted: BTreeSet<Name>,
     total: usize,
@@ -118,31 +190,35 @@ impl Walk<'_> {
 
     fn variable(&mut self, name: Name) -> Result<Runs, Failure> {
         let world = self.world;
-        let variable = world.seen(name.0).unwrap()[name.1].clone();
+        let variable = world.get(self.released, &name.0, &name.1).unwrap();
         let earlier = self.stack.iter().position(|open| *open == name);
-        self.stack.push(name);
-        let Some(pieces) = variable.pieces else { return self.fail("unset", 0) };
+        self.stack.push(name.clone());
+        if variable.pieces.is_none() && world.required == Required::Fails {
+            return self.fail("unset", 0);
+        }
+        let pieces = variable.pieces.unwrap_or_default();
         if let Some(first) = earlier {
             return self.fail("cycle", first);
         }
         if self.stack.len() - 1 > world.depth {
             return self.fail("too_deep", 0);
         }
-        if pieces.iter().map(|piece| world.spell(piece).len()).sum::<usize>() > world.stored {
+        let spelt = || pieces.iter().map(|piece| world.spell(piece).len()).sum();
+        if variable.size.unwrap_or_else(spelt) > world.stored {
             return self.fail("value_too_large", 0);
         }
 
-        let is_new = self.counted.insert(name);
+        let is_new = self.counted.insert(name.clone());
         let mut runs = Runs::new();
         // Text goes on in one append, up to the next expression.
-        let is_text = |it: &Piece| {
-            matches!(it, Piece::Text(_))
-                || matches!(it, Piece::Malformed) && world.dialect == "shed"
+        let is_text = |piece: &Piece| {
+            matches!(piece, Piece::Text(_))
+                || matches!(piece, Piece::Malformed) && world.dialect == "shed"
         };
         for group in pieces.chunk_by(|a, b| is_text(a) && is_text(b)) {
             let mut more = Runs::new();
             for piece in group {
-                more.extend(self.piece(name.0, piece, is_new)?);
+                more.extend(self.piece(&name.0, piece, is_new)?);
             }
             self.total += if is_new { text_of(&more).len() } else { 0 };
             runs.extend(more);
@@ -154,14 +230,14 @@ impl Walk<'_> {
             }
         }
         self.stack.pop();
-        Ok(if variable.secret || world.dialect == "shed" {
+        Ok(if variable.secret || world.dialect == "shed" && !variable.is_injected {
             vec![(text_of(&runs), true)]
         } else {
             runs
         })
     }
 
-    fn piece(&mut self, owner: &'static str, piece: &Piece, is_new: bool) -> Result<Runs, Failure> {
+    fn piece(&mut self, owner: &str, piece: &Piece, is_new: bool) -> Result<Runs, Failure> {
         let world = self.world;
         let as_text = vec![(world.spell(piece), false)];
         let (runs, warning) = match (piece, world.dialect) {
@@ -169,23 +245,28 @@ impl Walk<'_> {
             (Piece::Malformed, "railway") => (as_text, Some("invalid_expression")),
             (Piece::Text(_) | Piece::Malformed, _)
             | (Piece::Reference { service: None, .. }, "nebula") => (as_text, None),
+            (Piece::Quoted(text), _) => (vec![(text.clone(), false)], None),
             (Piece::Call, "standard") => return self.fail("not_allowed_here", 0),
             (Piece::Call, "shed") => (vec![], Some("unknown_key")),
             (Piece::Call, _) => (as_text, Some("not_allowed_here")),
-            (&Piece::Reference { service, key, default, json }, dialect) => {
-                let service = service.unwrap_or(owner);
-                let target =
-                    world.seen(service).map(|seen| seen.get(key).map(|it| it.pieces.is_some()));
+            (Piece::Reference { service, key, default, json }, dialect) => {
+                let service = service.as_deref().unwrap_or(owner);
+                let has_value =
+                    |target: Variable| target.pieces.is_some() || world.required == Required::Empty;
+                let target = world
+                    .services
+                    .get(service)
+                    .map(|_| world.get(self.released, service, key).map(has_value));
                 let missing = if target.is_none() { "unknown_service" } else { "unknown_key" };
                 let (mut runs, warning) = match target {
-                    Some(None | Some(false)) if default && dialect == "standard" => {
+                    Some(None | Some(false)) if *default && dialect == "standard" => {
                         (vec![("d".into(), false)], None)
                     }
-                    Some(Some(_)) => (self.variable((service, key))?, None),
+                    Some(Some(_)) => (self.variable((service.into(), key.clone()))?, None),
                     _ if matches!(dialect, "shed" | "railway") => (vec![], Some(missing)),
                     _ => return self.fail(missing, 0),
                 };
-                if json && dialect == "standard" {
+                if *json && dialect == "standard" {
                     runs = vec![(
                         format!("{:?}", text_of(&runs)),
                         runs.iter().any(|(_, secret)| *secret),

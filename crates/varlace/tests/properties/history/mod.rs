@@ -1,0 +1,98 @@
+//! Random histories of change sets. Each change is made for the state that it meets, so most are accepted.
+
+mod changes;
+mod dice;
+mod tally;
+mod values;
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use proptest::test_runner::RngSeed;
+use varlace::dialect::{Injected, WriteChecks};
+use varlace::{Change, Dialect, Engine, Environment, Plan, Problems};
+
+pub(crate) use self::changes::Generator;
+use self::dice::Dice;
+pub(crate) use self::tally::Tally;
+use crate::config;
+use crate::model::World;
+
+const STEPS: usize = 30;
+
+/// One change set of a history, and what the engine made of it.
+pub(crate) struct Step<'a> {
+    pub(crate) dialect: &'static str,
+    pub(crate) engine: &'a Engine,
+    pub(crate) before: &'a Environment,
+    pub(crate) changes: &'a [Change],
+    pub(crate) outcome: &'a Result<Plan, Problems>,
+}
+
+impl Step<'_> {
+    pub(crate) fn world(&self, environment: &Environment) -> World {
+        World::of(self.dialect, self.engine, environment)
+    }
+
+    /// Where the changes lead if nobody asks what they break.
+    pub(crate) fn unchecked(&self) -> Result<Environment, Problems> {
+        unchecked(self.engine, self.before, self.changes)
+    }
+}
+
+fn unchecked(
+    engine: &Engine,
+    before: &Environment,
+    changes: &[Change],
+) -> Result<Environment, Problems> {
+    let mut dialect = engine.dialect().clone();
+    dialect.write_checks = WriteChecks::Values;
+    Engine::new(dialect).with_seed(2).apply(before, changes.to_vec()).map(Plan::into_environment)
+}
+
+/// Shows `judge` each step of many histories, half of them in `standard`. Gives what it has counted.
+pub(crate) fn for_each_step(mut judge: impl FnMut(&Step<'_>, &mut Tally)) -> Tally {
+    let config = config();
+    let RngSeed::Fixed(seed) = config.rng_seed else { panic!("no seed") };
+    let mut tally = Tally::default();
+    for number in 0..u64::from(config.cases / 5) {
+        let mut dice = Dice::new(seed << 32 | number);
+        let dialect =
+            *dice.pick(&["standard", "standard", "standard", "nebula", "shed", "railway"]);
+        let engine = &engine(dialect, dice.chance(40));
+        let mut generator = Generator::new(dialect, dice);
+        let mut before = generator.start(engine);
+        for position in 0..STEPS {
+            let changes = &generator.change_set(engine, &before);
+            let outcome = engine.apply(&before, changes.clone());
+            let step = Step { dialect, engine, before: &before, changes, outcome: &outcome };
+            tally.steps += 1;
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| judge(&step, &mut tally))) {
+                let request = serde_json::json!({ "environment": before, "changes": changes });
+                println!(
+                    "history {number}, step {position}, in {dialect} with {:?}: {request}",
+                    engine.dialect().policy.limits
+                );
+                resume_unwind(panic);
+            }
+            before = outcome.map_or(before, Plan::into_environment);
+        }
+    }
+    tally
+}
+
+/// The preset with the model's few injected variables. Small values meet its `tight` limits.
+fn engine(name: &str, tight: bool) -> Engine {
+    let mut dialect = Dialect::preset(name).unwrap();
+    if !dialect.injected.is_empty() {
+        dialect.injected.clear();
+        dialect = dialect
+            .with_injected("HOST", Injected::host_name())
+            .with_injected("PORT", Injected::private_port())
+            .with_injected("COMMIT", Injected::new(|facts| Some(facts.commit?.into())));
+    }
+    dialect.databases = Dialect::standard().databases;
+    let limits = &mut dialect.policy.limits;
+    (limits.depth, limits.stored, limits.expanded, limits.total) =
+        if tight { (3, 400, 200, 450) } else { (6, 1_000, 5_000, 100_000) };
+    Engine::new(dialect).with_seed(1)
+}
