@@ -7,11 +7,11 @@ use crate::cargo::ROOT;
 
 const LAYERS: &[&[&str]] = &[
     &["varlace-ast", "varlace-redact"],
-    &["varlace-grammar"],
+    &["varlace-grammar", "varlace-model"],
     &["varlace-eval", "varlace-resolve"],
     &["varlace-project"],
     &["varlace"],
-    &["varlace-local"],
+    &["varlace-local", "varlace-rpc"],
     &["varlace-cli", "xtask", "fuzz"],
 ];
 

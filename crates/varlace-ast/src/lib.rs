@@ -9,12 +9,16 @@
 
 mod error;
 mod name;
+mod pending;
+mod secrecy;
 mod span;
 mod stored;
 mod tree;
 
 pub use error::{Chain, Choices, Error, ErrorKind, Excerpt, OnFault, Target};
 pub use name::Name;
+pub use pending::Pending;
+pub use secrecy::Secrecy;
 pub use span::Span;
 pub use stored::{Origin, Part, Produced, Stored};
 pub use tree::{Argument, Call, Expression, Flaw, Malformed, Reference, Segment, Term, Token};

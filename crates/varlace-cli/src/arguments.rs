@@ -226,6 +226,9 @@ pub(crate) struct Install {
     /// An input whose answer is secret, however harmless it looks
     #[arg(long, value_name = "KEY")]
     pub(crate) secret: Vec<String>,
+    /// Give its apps the shared variables, secrets included
+    #[arg(long)]
+    pub(crate) inherit: bool,
     #[command(flatten)]
     pub(crate) force: Force,
 }

@@ -8,7 +8,6 @@ mod failure;
 mod playground;
 mod print;
 mod relay;
-mod rpc;
 
 use std::process::ExitCode;
 

@@ -8,6 +8,9 @@ use serde::Serialize;
 use varlace::{Problem, Tier, VariableView};
 use varlace_local::{Diagnostic, Hidden, WrittenIn};
 
+/// Longer lines are only named. To lay one out takes many times its size.
+const LONGEST_QUOTE: usize = 16 << 10;
+
 pub(crate) fn line(text: impl Display) -> io::Result<()> {
     writeln!(io::stdout(), "{text}")
 }
@@ -26,7 +29,7 @@ pub(crate) fn inert(text: &str) -> String {
 pub(crate) fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> io::Result<()> {
     let rows: Vec<[String; N]> = rows.into_iter().map(|row| row.map(|cell| inert(&cell))).collect();
     let width = |column: usize| {
-        rows.iter().filter_map(|row| row.get(column)).map(|it| it.chars().count()).max()
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max()
     };
     let widths: Vec<usize> = (0..N)
         .map(|column| width(column).filter(|_| column + 1 < N).unwrap_or(0).min(60))
@@ -64,17 +67,14 @@ pub(crate) fn engine_warnings(problems: &[Problem]) {
 /// Shows a diagnostic as rustc would.
 fn diagnostic(level: Level<'_>, diagnostic: &Diagnostic) {
     let mut group = Group::with_title(level.primary_title(&diagnostic.message).id(diagnostic.code));
-    match &diagnostic.location {
-        Some(at) if diagnostic.may_quote => {
-            let snippet = Snippet::source(&at.source.text).path(&at.source.name);
-            group =
-                group.element(snippet.annotation(AnnotationKind::Primary.span(at.span.clone())));
-        }
-        Some(at) => {
-            let (line, column) = at.position();
+    if let Some(at) = &diagnostic.location {
+        let ((line, column), (lines, span)) = (at.position(), at.lines());
+        if diagnostic.may_quote && lines.len() <= LONGEST_QUOTE {
+            let snippet = Snippet::source(lines).line_start(line).path(&at.source.name);
+            group = group.element(snippet.annotation(AnnotationKind::Primary.span(span)));
+        } else {
             group = group.element(Origin::path(&at.source.name).line(line).char_column(column));
         }
-        None => {}
     }
     if let Some(help) = &diagnostic.help {
         group = group.element(Level::HELP.message(help));

@@ -19,6 +19,7 @@ impl Function {
         Self::new(usage, move |arguments, draws| {
             draw_secret(arguments, &lengths, ALPHANUMERIC, draws)
         })
+        .with_plain_numbers()
     }
 
     /// [`secret`](Self::secret), and also `secret(N, "alphabet")`.
@@ -35,6 +36,7 @@ impl Function {
             }
             _ => draw_secret(arguments, &lengths, ALPHANUMERIC, draws),
         })
+        .with_plain_numbers()
     }
 
     /// `host(slug)`: a service's private host name.
@@ -59,6 +61,7 @@ impl Function {
             let number = draws.number(min..=max).ok_or(Rejection::OutOfRange)?;
             Ok(Output::plain(number.to_string()).called_with(format!("{min}, {max}")))
         })
+        .with_plain_numbers()
     }
 }
 

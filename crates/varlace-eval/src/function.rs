@@ -14,6 +14,7 @@ type Body = dyn Fn(&[Argument<'_>], &mut Draws) -> Result<Output, Rejection> + S
 pub struct Function {
     pub(crate) usage: String,
     pub(crate) body: Arc<Body>,
+    has_plain_numbers: bool,
 }
 
 impl Function {
@@ -22,7 +23,21 @@ impl Function {
         usage: impl Into<String>,
         body: impl Fn(&[Argument<'_>], &mut Draws) -> Result<Output, Rejection> + Send + Sync + 'static,
     ) -> Self {
-        Self { usage: usage.into(), body: Arc::new(body) }
+        Self { usage: usage.into(), body: Arc::new(body), has_plain_numbers: false }
+    }
+
+    /// Says that its numbers are lengths or bounds. In a value that is marked secret, any other
+    /// argument counts as part of the secret.
+    #[must_use]
+    pub fn with_plain_numbers(self) -> Self {
+        Self { has_plain_numbers: true, ..self }
+    }
+
+    /// Whether `argument` may be shown though its value is marked secret.
+    pub fn is_plain(&self, argument: &Argument<'_>) -> bool {
+        let is_number =
+            matches!(argument, Argument::Word(word) if word.text.parse::<i64>().is_ok());
+        self.has_plain_numbers && is_number
     }
 }
 

@@ -29,6 +29,7 @@ impl<'s, 'a> Segments<'s, 'a> {
     }
 
     /// Takes the next segment if it is text. That is faster than [`next`](Iterator::next).
+    #[doc(hidden)]
     #[inline(always)]
     pub fn next_text(&mut self) -> Option<Token<'a>> {
         let length = match self.syntax.boundary {
@@ -40,6 +41,7 @@ impl<'s, 'a> Segments<'s, 'a> {
 
     /// Takes the next segment if it is a reference without filters, spelt in the usual way, and
     /// gives its source too. Where it gives `None`, [`next`](Iterator::next) may still find one.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn next_reference(&mut self) -> Option<(Token<'a>, Reference<'a>)> {
         if !opens(self.rest.text.as_bytes(), 0) {

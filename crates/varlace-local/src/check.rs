@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
+use varlace::Environment;
 
 use crate::config::WrittenValue;
 use crate::secrecy::{Looks, looks};
@@ -37,7 +38,7 @@ impl Project {
             report.add(name, found);
         }
         for (patterns, name) in self.config.overlaps()? {
-            let found = Loaded::new(self, State::empty(&name)).map(|loaded| loaded.check());
+            let found = self.loaded_or_all_faults(State::empty(&name)).map(|loaded| loaded.check());
             report.add(&patterns.join(" with "), found);
         }
         report.errors = merged(report.errors);
@@ -55,7 +56,21 @@ impl Project {
             );
             return Err(Diagnostic::new("unused_state", message).with_help(help).into());
         }
-        self.load(name)
+        self.config.check_declared(name)?;
+        self.loaded_or_all_faults(self.state(name)?)
+    }
+
+    /// Loading stops at the values that cannot be evaluated. A check names the broken references too.
+    fn loaded_or_all_faults(&self, state: State) -> Result<Loaded<'_>> {
+        let empty = Environment::new(&self.config.project, &state.environment);
+        Loaded::new(self, state).or_else(|error| {
+            let layered = self.config.layered(&empty.name, &self.files)?;
+            Err(self
+                .engine
+                .apply(&empty, layered.changes())
+                .err()
+                .map_or(error, |refused| layered.located(&refused)))
+        })
     }
 }
 
@@ -113,7 +128,8 @@ impl Loaded<'_> {
     }
 
     fn warn_of(&self, hidden: &Hidden) -> Diagnostic {
-        let (environment, Address { service, key }) = (&self.state.environment, &hidden.by.address);
+        let (environment, Address { service, key, .. }) =
+            (&self.state.environment, &hidden.by.address);
         let message = format!(
             "this value is hidden by {}, which is set in {}",
             hidden.by.address,

@@ -57,11 +57,24 @@ impl Location {
 
     /// The line and the column at which it starts, from 1.
     pub fn position(&self) -> (usize, usize) {
-        let before = self.source.text.get(..self.span.start).unwrap_or_default();
+        let before = self.source.text.get(self.line_start()..self.span.start).unwrap_or_default();
+        (self.source.line_at(self.span.start), before.chars().count() + 1)
+    }
+
+    /// The whole lines that it is on, and its bytes within those.
+    pub fn lines(&self) -> (&str, Range<usize>) {
+        let (text, start) = (&self.source.text, self.line_start());
+        let after = text.get(self.span.end..).unwrap_or_default();
+        let end = after.find('\n').map_or(text.len(), |length| self.span.end + length + 1);
         (
-            before.matches('\n').count() + 1,
-            before.chars().rev().take_while(|&c| c != '\n').count() + 1,
+            text.get(start..end).unwrap_or_default(),
+            self.span.start - start..self.span.end.saturating_sub(start),
         )
+    }
+
+    fn line_start(&self) -> usize {
+        let before = self.source.text.get(..self.span.start).unwrap_or_default();
+        before.rfind('\n').map_or(0, |end| end + 1)
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -71,7 +84,7 @@ impl Location {
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.source.name, self.position().0)
+        write!(f, "{}:{}", self.source.name, self.source.line_at(self.span.start))
     }
 }
 

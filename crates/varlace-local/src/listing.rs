@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::Serialize;
-use varlace::{Kind, Subject, Tier, VariableView};
+use varlace::{Subject, Tier, VariableView};
 
 use crate::{Address, Loaded, Origin, Result, WrittenIn};
 
@@ -30,9 +30,8 @@ impl Loaded<'_> {
     /// The stored variables that `service` sees, or with `None` those of the shared tier and of every service.
     pub fn list(&self, only: Option<&str>) -> Result<Vec<Listed>> {
         let environment = self.environment();
-        // Any question about a service that is not there fails with the error that suggests one.
-        if let Some(name) = only.filter(|name| environment.service(name).is_none()) {
-            self.project.engine.dependents(environment, Subject::Service(name))?;
+        if let Some(name) = only {
+            self.project.engine.find(environment, Subject::Service(name))?;
         }
         let mut addresses = Vec::new();
         if only.is_none() {
@@ -43,7 +42,7 @@ impl Loaded<'_> {
                 service.variables.keys().chain(service.file.keys()).collect();
             match only {
                 Some(only) if only != name => continue,
-                Some(_) if service.kind == Kind::App => keys.extend(environment.shared.keys()),
+                Some(_) if service.inherits() => keys.extend(environment.shared.keys()),
                 _ => {}
             }
             addresses.extend(keys.into_iter().map(|key| Address::new(Some(name), key)));

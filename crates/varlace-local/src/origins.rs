@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 use varlace::ast::Name;
-use varlace::{Kind, Problem, Tier, Variable, VariableView};
+use varlace::{Problem, Tier, Variable, VariableView};
 
 use crate::config::WrittenValue;
-use crate::load::{seen, stored};
+use crate::load::seen;
 use crate::state::Slot;
 use crate::{Address, Loaded, Location, Result};
 
@@ -124,18 +124,18 @@ impl Loaded<'_> {
             if !service.variables.contains_key(key) && !service.file.contains_key(key) {
                 continue;
             }
-            let is_it = |origin: &Origin| {
+            let is_the_set = |origin: &Origin| {
                 origin.address == *address && origin.written_in == WrittenIn::State
             };
             let mut origins = self.origins(&Address::new(Some(name), key)).into_iter();
             let by = origins.next();
-            hidden.extend(origins.find(is_it).zip(by).map(|(value, by)| Hidden { value, by }));
+            hidden.extend(origins.find(is_the_set).zip(by).map(|(value, by)| Hidden { value, by }));
         }
         hidden
     }
 
     fn hidden_by(&self, address: &Address) -> Option<Hidden> {
-        seen(&self.configured, address)?.value()?;
+        seen(&self.configured, address)?.outline()?;
         let by = self.set_origin(address).filter(|_| self.is_set(address))?;
         let tier = match &address.service {
             Some(service) => self.configured.variable(service, &address.key)?.0,
@@ -151,14 +151,14 @@ impl Loaded<'_> {
     pub(crate) fn origins(&self, address: &Address) -> Vec<Origin> {
         let mut origins = self.origins_at(address);
         let Some(name) = &address.service else { return origins };
-        if self.environment().service(name).is_some_and(|service| service.kind == Kind::App) {
+        if self.environment().service(name).is_some_and(|service| service.inherits()) {
             origins.extend(self.origins_at(&Address::new(None, &address.key)));
         }
         // What is required, or satisfies that, can hide a value of a higher tier.
         let Some((tier, variable)) = self.environment().variable(name, &address.key) else {
             return Vec::new();
         };
-        let counts = |origin: &Origin| match variable.value() {
+        let counts = |origin: &Origin| match variable.outline() {
             Some(_) => origin.tier == tier,
             None => origin.variable.written.is_none(),
         };
@@ -172,8 +172,8 @@ impl Loaded<'_> {
         written.sort_by_key(|value| Reverse((value.rank.tier, value.rank.depth)));
         let mut origins = Vec::from_iter(self.set_origin(address));
         // A database's own variable is written nowhere, but its service is.
-        if let Some(variable) = stored(&self.configured, address)
-            && variable.value().is_some()
+        if let Some(variable) = self.configured.stored(address)
+            && !variable.is_required()
             && !self.layered.values.contains_key(address)
         {
             let service = address.service.as_ref().and_then(|name| self.layered.services.get(name));
@@ -186,7 +186,7 @@ impl Loaded<'_> {
     fn set_origin(&self, address: &Address) -> Option<Origin> {
         let slot = Slot::set(address.clone());
         let entry = self.state.entries.get(&slot)?;
-        let variable = stored(self.environment(), address)?;
+        let variable = self.environment().stored(address)?;
         let counts = !entry.is_placeholder() || seen(&self.configured, address).is_none();
         counts
             .then(|| self.origin(address, WrittenIn::State, self.state.lines.get(&slot), variable))
@@ -197,7 +197,7 @@ impl Loaded<'_> {
             self.layered.values.get(address).is_some_and(|value| std::ptr::eq(value, written));
         let as_typed = written.text.as_deref().map_or_else(Variable::required, Variable::from);
         // Only one that was evaluated says whether it holds a secret.
-        let variable = stored(&self.configured, address).filter(|_| counts).unwrap_or(&as_typed);
+        let variable = self.configured.stored(address).filter(|_| counts).unwrap_or(&as_typed);
         let tier = written.rank.tier;
         let written_in = if tier == Tier::File { WrittenIn::File } else { WrittenIn::Config };
         Origin { tier, ..self.origin(address, written_in, Some(&written.key), variable) }

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use varlace::{Environment, Kind, Plan};
+use varlace::dialect::WriteChecks;
+use varlace::{Environment, Options, Plan};
 
 use crate::{Diagnostic, Hidden, Loaded, Project, Result};
 
@@ -34,6 +35,7 @@ impl Planned {
     /// Whether there is nothing to show.
     pub fn is_empty(&self) -> bool {
         self.plan.differences().is_empty()
+            && self.plan.services().is_empty()
             && self.plan.redeploy().is_empty()
             && self.removed.is_empty()
             && self.blocked.is_empty()
@@ -118,18 +120,20 @@ impl Project {
         let empty = Environment::new(&self.config.project, name);
         let old = before.map_or(&empty, Loaded::environment);
         let new = after.map_or(&empty, Loaded::environment);
-        let plan = self.lenient.compare(old, new)?;
+        // The step is made already, so what it breaks is to be shown, and not refused.
+        let plan =
+            self.engine.compare_with(old, new, Options::default().checks(WriteChecks::Values))?;
         let removed =
             deployed(old).difference(&deployed(new)).map(|&name| name.to_owned()).collect();
         let mut planned = Planned { plan, removed, blocked: BTreeMap::new(), hidden: Vec::new() };
         let Some(after) = after else { return Ok(planned) };
 
-        for service in deployed(new) {
-            let Err(fault) = after.try_release(service) else { continue };
-            let is_changed = planned.plan.effects().contains_key(service)
-                || before.is_some_and(|before| before.try_release(service).is_ok());
-            if is_changed {
-                planned.blocked.insert(service.to_owned(), fault.0);
+        // One that redeploys may still lack a draw, which the engine plans around.
+        let suspects: BTreeSet<&String> =
+            planned.plan.blocked().iter().chain(planned.plan.effects().keys()).collect();
+        for service in suspects {
+            if let Err(fault) = after.try_release(service) {
+                planned.blocked.insert(service.clone(), fault.0);
             }
         }
         for (address, _) in after.state.set_values() {
@@ -148,7 +152,7 @@ impl Project {
 }
 
 fn deployed(environment: &Environment) -> BTreeSet<&str> {
-    let services = environment.services().filter(|(_, service)| service.kind != Kind::Group);
+    let services = environment.services().filter(|(_, service)| service.is_deployed());
     services.map(|(name, _)| name).collect()
 }
 

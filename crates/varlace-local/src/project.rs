@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use atomic_write_file::AtomicWriteFile;
 use varlace::Engine;
-use varlace::dialect::WriteChecks;
 use varlace::seal::Key;
 
 use crate::config::Config;
@@ -22,8 +21,6 @@ pub struct Project {
     pub(crate) config: Config,
     pub(crate) keyring: Keyring,
     pub(crate) engine: Engine,
-    /// Loads a config whose references are broken, so that it can still be looked at and mended.
-    pub(crate) lenient: Engine,
 }
 
 /// Writes a small working config into `folder`, unless it has one.
@@ -62,15 +59,7 @@ impl Project {
 
     pub(crate) fn new(files: Files, config: Source, keyring: Keyring) -> Result<Self> {
         let config = Config::parse(config)?;
-        let mut lenient = config.dialect.clone();
-        lenient.write_checks = WriteChecks::Values;
-        Ok(Self {
-            engine: Engine::new(config.dialect.clone()),
-            lenient: Engine::new(lenient),
-            files,
-            config,
-            keyring,
-        })
+        Ok(Self { engine: Engine::new(config.dialect.clone()), files, config, keyring })
     }
 
     /// The project as it would be with this text of its config.
@@ -117,7 +106,7 @@ impl Project {
         Ok(names)
     }
 
-    /// Loads an environment. What is sealed with a key that is not at hand is present, and opaque.
+    /// Loads an environment. What is sealed with a key that is not at hand is pending.
     pub fn load(&self, environment: &str) -> Result<Loaded<'_>> {
         self.config.check_declared(environment)?;
         Loaded::new(self, self.state(environment)?)

@@ -1,54 +1,61 @@
-//! A service's values, and whether they are the true ones.
+//! A service's values: masked for anyone, and true for whoever has the key.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use varlace::Release;
+use varlace::{Preview, Problem, Release};
 
-use crate::state::{Entry, Slot};
+use crate::state::Entry;
 use crate::{Address, Error, Loaded, Result};
 
 /// A release is tried with some commit, as a real one will have.
 const ANY_COMMIT: &str = "0";
 
+/// By key, a value in the clear, or `None` if it is pending.
+pub(crate) type Values = BTreeMap<String, Option<String>>;
+
 impl Loaded<'_> {
-    /// The release of `service`, for its masked values.
-    pub fn release<'r>(&'r self, service: &str, commit: Option<&'r str>) -> Result<Release<'r>> {
-        let engine = &self.project.engine;
-        let release = match commit {
-            Some(commit) => engine.resolve_at(self.environment(), service, commit),
-            None => engine.resolve(self.environment(), service),
-        };
-        release.map_err(|problem| self.diagnose(&problem).into())
+    /// The masked values of the release of `service`. They need no key and no draw.
+    pub fn release<'r>(&'r self, service: &str, commit: Option<&'r str>) -> Result<Preview<'r>> {
+        let preview = self.project.engine.preview(self.environment(), service, commit);
+        preview.map_err(|problem| self.diagnose(&problem).into())
     }
 
-    /// The release of `service`, if every value that it reaches is the true one.
+    /// The release of `service`, with its true values.
     pub fn release_to_run<'r>(
         &'r self,
         service: &str,
         commit: Option<&'r str>,
     ) -> Result<Release<'r>> {
         self.check_not_lost()?;
-        let release = self.release(service, commit)?;
-        let reached = self.reached(&release);
-        let is_used = |slot: &Slot| reached.contains(&slot.address) && self.is_in_use(slot);
-        for (slot, entry) in &self.state.entries {
-            if let (Entry::Locked(sealed), true) = (entry, is_used(slot)) {
-                return Err(self.project.keyring.lacks(sealed.key_id(), &self.state.environment));
+        let engine = &self.project.engine;
+        let release = match commit {
+            Some(commit) => engine.resolve_at(self.environment(), service, commit),
+            None => engine.resolve(self.environment(), service),
+        };
+        release.or_else(|problem| {
+            // A release stops at the first pending value. These name the key, or every missing draw.
+            if problem.is_pending() {
+                let reached = self.reached(&self.release(service, commit)?);
+                self.check_open(&reached)?;
+                self.check_drawn(&reached)?;
             }
-        }
-        self.check_drawn(&reached).map(|()| release)
+            Err(self.diagnose(&problem).into())
+        })
     }
 
-    /// The variables of `service` that resolve, with stand-ins, and in the clear.
-    pub(crate) fn resolved(&self, service: &str) -> BTreeMap<String, String> {
-        let mut values = BTreeMap::new();
+    /// The variables of `service` that resolve, or would but for what is pending.
+    pub(crate) fn resolved(&self, service: &str) -> Values {
+        let mut values = Values::new();
         // A service that is not there has none.
         let _ = self.project.engine.resolve_each(
             self.environment(),
             service,
             Some(ANY_COMMIT),
             |key, value| {
-                values.extend(value.map(|value| (key.to_owned(), value.expose().to_owned())));
+                if value.as_ref().err().is_none_or(Problem::is_pending) {
+                    values
+                        .insert(key.to_owned(), value.ok().map(|value| value.expose().to_owned()));
+                }
             },
         );
         values
@@ -59,12 +66,23 @@ impl Loaded<'_> {
         self.check_drawn(&self.reached(&self.release(service, Some(ANY_COMMIT))?))
     }
 
-    /// The variables of the config and the state that a release has reached.
-    fn reached(&self, release: &Release<'_>) -> BTreeSet<Address> {
-        release.reached().filter_map(|(service, key)| self.address(service, key)).collect()
+    /// The variables of the config and the state that a release reaches.
+    fn reached(&self, preview: &Preview<'_>) -> BTreeSet<Address> {
+        preview.reached().filter_map(|(service, key)| self.address(service, key)).collect()
     }
 
-    /// Fails if one of these variables has a stand-in for a draw.
+    fn check_open(&self, addresses: &BTreeSet<Address>) -> Result<()> {
+        for (slot, entry) in &self.state.entries {
+            if let Entry::Locked(sealed) = entry
+                && addresses.contains(&slot.address)
+                && self.is_in_use(slot)
+            {
+                return Err(self.project.keyring.lacks(sealed.key_id(), &self.state.environment));
+            }
+        }
+        Ok(())
+    }
+
     fn check_drawn(&self, addresses: &BTreeSet<Address>) -> Result<()> {
         let missing = addresses.iter().filter(|address| self.awaits_a_draw(address));
         Error::if_any(missing.map(|address| self.not_drawn(address)).collect())

@@ -4,12 +4,15 @@ use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use unicode_bom::Bom;
 
 use crate::{Error, Result};
 
 const LARGEST_FILE: u64 = 64 << 20;
+/// Lines are counted ahead of time up to the start of each block of this many bytes.
+const BLOCK: usize = 4_096;
 
 /// A file's text, with no byte order mark and with `\n` for each line ending. `Debug` prints its name alone.
 pub struct Source {
@@ -18,6 +21,7 @@ pub struct Source {
     /// The text.
     pub text: String,
     had_crlf: bool,
+    lines_before_block: OnceLock<Vec<usize>>,
 }
 
 impl Source {
@@ -45,17 +49,19 @@ impl Source {
         if bytes.len() as u64 > LARGEST_FILE {
             return Err(too_large(name));
         }
-        let text = str::from_utf8(&bytes).map_err(|error| {
+        let mut text = String::from_utf8(bytes).map_err(|error| {
+            let bytes = error.as_bytes();
             let line =
-                bytes.iter().take(error.valid_up_to()).filter(|&&byte| byte == b'\n').count() + 1;
-            let encoding = match Bom::from(bytes.as_slice()) {
+                1 + count_lines(bytes.get(..error.utf8_error().valid_up_to()).unwrap_or_default());
+            let encoding = match Bom::from(bytes) {
                 Bom::Null | Bom::Utf8 => "an encoding such as Windows-1252 or Latin-1".to_owned(),
                 bom => bom.to_string(),
             };
             Error::new("bad_encoding", format!("{name}:{line}: this is {encoding}"))
                 .with_help("save it as UTF-8")
         })?;
-        Ok(text.trim_start_matches('\u{feff}').to_owned())
+        text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+        Ok(text)
     }
 
     pub(crate) fn new(name: &str, text: &str) -> Self {
@@ -63,13 +69,34 @@ impl Source {
             name: name.to_owned(),
             text: text.replace("\r\n", "\n"),
             had_crlf: text.contains("\r\n"),
+            lines_before_block: OnceLock::new(),
         }
+    }
+
+    /// The line of the byte at `position`, from 1. Many can be asked for at little cost.
+    pub(crate) fn line_at(&self, position: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        let lines_before_block = self.lines_before_block.get_or_init(|| {
+            let (mut counts, mut sum) = (vec![0], 0);
+            for block in bytes.chunks(BLOCK) {
+                sum += count_lines(block);
+                counts.push(sum);
+            }
+            counts
+        });
+        let block = position / BLOCK;
+        let within = count_lines(bytes.get(block * BLOCK..position).unwrap_or_default());
+        1 + lines_before_block.get(block).unwrap_or(&0) + within
     }
 
     /// `text` with this file's line endings, so that a diff shows only what changed.
     pub(crate) fn styled(&self, text: String) -> String {
         if self.had_crlf { text.replace('\n', "\r\n") } else { text }
     }
+}
+
+fn count_lines(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte == b'\n').count()
 }
 
 fn too_large(name: &str) -> Error {

@@ -1,4 +1,4 @@
-//! One environment of a project, and the [`Engine`] that changes, checks and releases it.
+//! The [`Engine`], which changes, checks and releases one environment of a project.
 //!
 //! An [`Environment`] is plain data: this crate does no I/O, and the host stores it as it likes.
 //!
@@ -7,42 +7,37 @@
 //! ```
 
 mod apply;
-mod change;
-mod check;
 pub mod dialect;
 mod engine;
-mod environment;
-mod fork;
-mod headroom;
-mod impact;
+mod index;
 mod plan;
 mod problem;
-mod questions;
-mod references;
-mod referrers;
+mod query;
 mod release;
 mod scope;
 #[cfg(feature = "seal")]
 pub mod seal;
-mod secrets;
-mod survey;
+mod snapshot;
+mod verify;
 
-pub use change::{
-    AddService, Change, Input, Install, Place, Set, Template, UpdateService, Written,
-};
+pub use apply::{Fork, Kept, Options};
 pub use dialect::Dialect;
 pub use engine::Engine;
-pub use environment::{Environment, Kind, Service, Tier, Variable, Variables};
-pub use fork::Fork;
-pub use plan::{Action, Difference, Effect, Plan};
+pub use plan::{Action, Difference, Effect, Plan, ServiceAction, ServiceDifference, Summary};
 pub use problem::{Cause, ChangeError, Problem, Problems};
-pub use questions::{
+pub use query::{
     Dependent, Edge, Explained, Explanation, Graph, ServiceView, Shadowed, Subject, Use,
     VariableView, View,
 };
-pub use release::Release;
+pub use release::{Masked, Preview, Release};
+pub use snapshot::Snapshot;
 pub use varlace_ast as ast;
 pub use varlace_eval as eval;
 pub use varlace_grammar as grammar;
+pub use varlace_model::{
+    AddService, Address, Change, Delta, DeltaError, Draw, Edits, Environment, Heading, Input,
+    Install, Kind, Mark, Pending, Place, Put, Secrecy, Service, Set, Settings, Template, Tier,
+    UpdateService, Variable, Variables, Written,
+};
 pub use varlace_redact as redact;
 pub use varlace_resolve as resolve;

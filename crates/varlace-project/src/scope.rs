@@ -1,13 +1,9 @@
 //! An environment as the resolver reads it: tiers merged, with the injected variables beneath.
 
-use std::borrow::Cow;
-
 use varlace_resolve::{Missing, Policy, Resolver, Source, Value};
 
-use crate::dialect::{Facts, WriteChecks};
-use crate::environment::by_bytes;
-use crate::references::Named;
-use crate::{Dialect, Environment, Problem, Service, Variable};
+use crate::dialect::Facts;
+use crate::{Dialect, Environment, Secrecy, Service, Variable};
 
 /// Stands for the commit before there is one. It is as long as a SHA-256, the longest that git has.
 const ANY_COMMIT: &str = "0000000000000000000000000000000000000000000000000000000000000000";
@@ -20,11 +16,18 @@ pub(crate) struct Scope<'a> {
     commit: Option<(&'a str, &'a str)>,
     /// During a change set: the environment before it, and the staged services.
     change: Option<(&'a Environment, &'a [&'a str])>,
+    /// Whether a pending variable fails. If not, its outline stands for it.
+    needs_true_values: bool,
 }
 
 impl<'a> Scope<'a> {
     pub(crate) fn new(dialect: &'a Dialect, environment: &'a Environment) -> Self {
-        Self { dialect, environment, commit: None, change: None }
+        Self { dialect, environment, commit: None, change: None, needs_true_values: false }
+    }
+
+    /// For whatever exposes a value.
+    pub(crate) fn with_true_values(self) -> Self {
+        Self { needs_true_values: true, ..self }
     }
 
     pub(crate) fn releasing(self, service: &'a str, commit: Option<&'a str>) -> Self {
@@ -44,25 +47,6 @@ impl<'a> Scope<'a> {
         self.change.is_some_and(|(_, staged)| staged.contains(&service))
     }
 
-    /// The service that a request is about, or the answer that there is none.
-    pub(crate) fn service(self, name: &str) -> Result<(&'a str, &'a Service), Problem> {
-        self.environment.entry(name).ok_or_else(|| Problem::no_service(name).finished(self))
-    }
-
-    /// The variable that a request is about, or the answer that there is none.
-    pub(crate) fn variable(self, service: &str, key: &str) -> Result<Named<'a>, Problem> {
-        let (service, _) = self.service(service)?;
-        let known = self
-            .rehearsing(service)
-            .keys(service)
-            .into_iter()
-            .flatten()
-            .find(|known| *known == key);
-        known
-            .map(|key| (service, key))
-            .ok_or_else(|| Problem::no_variable(service, key).finished(self))
-    }
-
     pub(crate) fn resolver(self) -> Resolver<'a, Self> {
         self.resolver_with(&self.dialect.policy)
     }
@@ -71,44 +55,48 @@ impl<'a> Scope<'a> {
         Resolver::new(&self.dialect.syntax, policy, self)
     }
 
-    fn facts(&self, name: &'a str, service: &'a Service) -> Facts<'a> {
-        let commit =
-            self.commit.filter(|&(released, _)| released == name).map(|(_, commit)| commit);
-        Facts { dialect: self.dialect, environment: self.environment, name, service, commit }
-    }
-
-    /// All that the platform gives a service, shadowed or not, sorted by key.
+    /// All that the platform gives a service, hidden or not, sorted by key.
     pub(crate) fn all_injected(
         self,
         service: &str,
-    ) -> impl Iterator<Item = (&'a str, Cow<'a, str>)> + use<'a> {
+    ) -> impl Iterator<Item = (&'a str, Value<'a>)> + use<'a> {
         let facts =
             self.environment.entry(service).map(|(name, service)| self.facts(name, service));
         self.dialect
             .injected
             .iter()
-            .filter_map(move |(key, it)| Some((key.as_str(), it.value(facts?)?)))
+            .filter_map(move |(key, injected)| Some((key.as_str(), injected.value(facts?)?)))
     }
 
-    /// What the platform gives a service under `key`, shadowed or not.
+    /// What the platform gives a service under `key`, hidden or not.
     pub(crate) fn injected(
         &self,
         name: &'a str,
         service: &'a Service,
         key: &str,
-    ) -> Option<Cow<'a, str>> {
+    ) -> Option<Value<'a>> {
         self.dialect.injected.get(key)?.value(self.facts(name, service))
     }
-}
 
-#[inline]
-fn value(variable: &Variable) -> Value<'_> {
-    match variable.value() {
-        Some(stored) if stored.has_opener() => {
-            Value::Stored { text: stored.text(), secret: variable.is_secret() }
+    fn facts(&self, name: &'a str, service: &'a Service) -> Facts<'a> {
+        let commit =
+            self.commit.filter(|&(released, _)| released == name).map(|(_, commit)| commit);
+        Facts { dialect: self.dialect, environment: self.environment.into(), name, service, commit }
+    }
+
+    #[inline(always)]
+    fn value(&self, variable: &'a Variable) -> Value<'a> {
+        let stored = match (variable.pending(), variable.outline()) {
+            (Some(pending), _) if self.needs_true_values => return Value::Pending(pending),
+            (_, None) => return Value::Unset,
+            (_, Some(stored)) => stored,
+        };
+        let (text, secret) = (stored.text(), variable.is_secret());
+        if stored.has_opener() {
+            Value::Stored { text, secret }
+        } else {
+            Value::Plain { text, secret }
         }
-        Some(stored) => Value::Plain { text: stored.text(), secret: variable.is_secret() },
-        None => Value::Unset,
     }
 }
 
@@ -122,8 +110,8 @@ impl<'a> Source<'a> for Scope<'a> {
     fn get(&self, service: &str, key: &str) -> Result<Value<'a>, Missing> {
         let (name, service) = self.environment.entry(service).ok_or(Missing::Service)?;
         match self.environment.winner(service, key) {
-            Some((_, variable)) => Ok(value(variable)),
-            None => self.injected(name, service, key).map(Value::Injected).ok_or(Missing::Key),
+            Some((_, variable)) => Ok(self.value(variable)),
+            None => self.injected(name, service, key).ok_or(Missing::Key),
         }
     }
 
@@ -135,27 +123,19 @@ impl<'a> Source<'a> for Scope<'a> {
     ) -> Result<(), Missing> {
         let (name, service) = self.environment.entry(service).ok_or(Missing::Service)?;
         let facts = self.facts(name, service);
-        let mut rest = self
-            .dialect
-            .injected
-            .iter()
-            .filter_map(|(key, it)| Some((key.as_str(), it.value(facts)?)));
-        let mut next = rest.next();
-        // One more `overlay` would say the same, but is measurably slower.
-        self.environment.seen(service).fold(
-            (),
-            #[inline(always)]
-            |(), (key, variable)| {
-                while let Some((injected, text)) = next.take_if(|it| by_bytes(it.0, key).is_le()) {
-                    if injected != key {
-                        each(injected, Value::Injected(text));
-                    }
-                    next = rest.next();
+        let all = self.dialect.injected.iter();
+        let mut injected = all
+            .filter_map(|(key, injected)| Some((key.as_str(), injected.value(facts)?)))
+            .peekable();
+        for (key, variable) in self.environment.seen(service) {
+            while let Some((injected_key, value)) = injected.next_if(|&(next, _)| next <= key) {
+                if injected_key != key {
+                    each(injected_key, value);
                 }
-                each(key, value(variable));
-            },
-        );
-        next.into_iter().chain(rest).for_each(|(key, text)| each(key, Value::Injected(text)));
+            }
+            each(key, self.value(variable));
+        }
+        injected.for_each(|(key, value)| each(key, value));
         Ok(())
     }
 
@@ -163,17 +143,18 @@ impl<'a> Source<'a> for Scope<'a> {
         self.environment.services().map(|(name, _)| name).collect()
     }
 
+    fn secrecy(&self, service: &str, key: &str) -> Secrecy {
+        self.environment
+            .variable(service, key)
+            .map_or(Secrecy::Typed, |(_, variable)| variable.secrecy())
+    }
+
     fn is_real_name(&self, service: &str, key: &str) -> bool {
-        match self.change {
-            Some((before, _)) => {
-                let was_deleted = before.service(service).is_some()
-                    && self.environment.service(service).is_none();
-                was_deleted
-                    || self.is_staged(service)
-                    || Scope::new(self.dialect, before).get(service, key).is_ok()
-            }
-            // Such a dialect checked the target when it was written, and lets it be deleted later.
-            None => self.dialect.write_checks == WriteChecks::Targets,
-        }
+        let Some((before, _)) = self.change else { return self.dialect.names_missing_targets };
+        let was_removed =
+            before.service(service).is_some() && self.environment.service(service).is_none();
+        was_removed
+            || self.is_staged(service)
+            || Scope::new(self.dialect, before).get(service, key).is_ok()
     }
 }

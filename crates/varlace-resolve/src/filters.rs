@@ -20,6 +20,7 @@ type Body = dyn Fn(&str, &[Cow<'_, str>], &mut String) + Send + Sync;
 pub struct Filter {
     arity: usize,
     body: Arc<Body>,
+    is_secret: bool,
 }
 
 impl Filter {
@@ -33,7 +34,13 @@ impl Filter {
         arity: usize,
         body: impl Fn(&str, &[Cow<'_, str>], &mut String) + Send + Sync + 'static,
     ) -> Self {
-        Self { arity, body: Arc::new(body) }
+        Self { arity, body: Arc::new(body), is_secret: false }
+    }
+
+    /// Makes its output secret whatever its input, as for a filter that fetches a token.
+    #[must_use]
+    pub fn secret(self) -> Self {
+        Self { is_secret: true, ..self }
     }
 
     /// Percent-encodes every byte but `A-Za-z0-9-._~`.
@@ -71,10 +78,15 @@ impl Step<'_> {
         output.clear();
         (self.filter.body)(input, &self.arguments, output);
     }
+
+    pub(crate) fn gives_a_secret(&self) -> bool {
+        self.filter.is_secret
+    }
 }
 
 impl Policy {
     /// The faults in the filters of `text`, from left to right. It reads no variable.
+    #[doc(hidden)]
     pub fn filter_faults(&self, syntax: &Syntax, text: &str, secret: bool) -> Vec<Error> {
         let (mut faults, mut steps) = (Vec::new(), Vec::new());
         for segment in syntax.parse(text) {
@@ -86,14 +98,29 @@ impl Policy {
         faults
     }
 
-    /// What `input` is after each of the expression's filters, in turn.
-    pub fn filter_outputs(&self, expression: &Expression<'_>, input: &str) -> Vec<String> {
-        let (mut steps, mut outputs): (_, Vec<String>) = (Vec::new(), Vec::new());
-        self.read_filters(expression, true, &mut steps, |_| {});
+    /// The secret outputs of the expression's filters, in turn. Without an `input`, its `default` is that.
+    #[doc(hidden)]
+    pub fn secret_outputs(
+        &self,
+        expression: &Expression<'_>,
+        input: Option<&str>,
+        mut is_secret: bool,
+    ) -> Vec<String> {
+        let (mut steps, mut outputs) = (Vec::new(), Vec::new());
+        let default = self.read_filters(expression, true, &mut steps, |_| {});
+        if steps.is_empty() || !is_secret && !steps.iter().any(Step::gives_a_secret) {
+            return outputs;
+        }
+        let mut text = input.or(default.as_deref()).unwrap_or_default().to_owned();
+        // An empty secret has nothing to hide, and its `""` would be masked in every line of JSON.
+        is_secret &= !text.is_empty();
         for step in steps {
-            let mut output = String::new();
-            step.run(outputs.last().map_or(input, String::as_str), &mut output);
-            outputs.push(output);
+            let input = std::mem::take(&mut text);
+            step.run(&input, &mut text);
+            is_secret |= step.gives_a_secret() && !text.is_empty();
+            if is_secret {
+                outputs.push(text.clone());
+            }
         }
         outputs
     }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use varlace_ast::Pending;
 use varlace_grammar::find_opener;
 
 use crate::Value;
@@ -30,6 +31,7 @@ pub(crate) enum State {
     /// On the stack.
     Open,
     Finished,
+    Unreadable(Pending),
 }
 
 impl<'a> Node<'a> {
@@ -63,6 +65,11 @@ impl<'a> Node<'a> {
             }
             Value::Injected(Cow::Borrowed(text)) => self.value = Handle::borrowed(text),
             Value::Injected(Cow::Owned(ref text)) => self.value = arena.copy(text),
+            Value::InjectedSecret(ref text) => {
+                self.value = arena.copy(text);
+                arena.conceal(&mut self.value);
+            }
+            Value::Pending(pending) => self.state = State::Unreadable(pending),
             Value::Unset => {
                 self.is_required = true;
                 arena.conceal(&mut self.value);

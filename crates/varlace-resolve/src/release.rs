@@ -23,15 +23,20 @@ impl<'a> Release<'a> {
         self.memo.find_at_home(key).map(|id| self.memo.resolved(id))
     }
 
-    /// Every variable that the release reached, in any service, by its service and key.
+    /// Every value that the release reached, in any service, by its service and key.
     pub fn reached(&self) -> impl Iterator<Item = ((&'a str, &'a str), Resolved<'_>)> {
         let set = self.memo.all().filter(|&id| !self.memo[id].is_required);
         set.map(|id| (self.memo.name(id), self.memo.resolved(id)))
     }
 
-    /// Whether a `default` stood in for a required variable that has no value yet.
+    /// The required variables without a value that it reached, for which a `default` stood in.
+    pub fn required(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.memo.all().filter(|&id| self.memo[id].is_required).map(|id| self.memo.name(id))
+    }
+
+    /// Whether there is any such.
     pub fn awaits_required(&self) -> bool {
-        self.memo.all().any(|id| self.memo[id].is_required)
+        self.required().next().is_some()
     }
 
     /// What a lenient dialect let through: at most 100 faults.

@@ -5,8 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::hash::{BuildHasher, Hash};
 
+use varlace_ast::{Pending, Secrecy};
+
 /// A variable, as a source gives it. `Debug` prints none of its text.
 #[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Value<'a> {
     /// Stored text, whose expressions are expanded.
     Stored {
@@ -24,8 +27,12 @@ pub enum Value<'a> {
     },
     /// Text that the platform gives, such as a branch's name. It is never expanded, and no secret.
     Injected(Cow<'a, str>),
+    /// The same, but secret, such as a token.
+    InjectedSecret(Cow<'a, str>),
     /// A variable that is required and has no value yet.
     Unset,
+    /// A value that cannot be read yet. Whatever reaches it fails, even behind a `default`.
+    Pending(Pending),
 }
 
 /// What a source lacks.
@@ -63,6 +70,11 @@ pub trait Source<'a> {
         Vec::new()
     }
 
+    /// How secret a variable is. It is asked only of those that were given as secret.
+    fn secrecy(&self, _service: &str, _key: &str) -> Secrecy {
+        Secrecy::Typed
+    }
+
     /// Whether a target that is missing is a real name all the same, such as one just deleted.
     /// An error names a missing target of a secret value only if so: it may be part of the secret.
     fn is_real_name(&self, _service: &str, _key: &str) -> bool {
@@ -77,7 +89,9 @@ impl fmt::Debug for Value<'_> {
                 f.debug_struct("Stored").field("secret", secret).finish_non_exhaustive()
             }
             Self::Injected(_) => f.write_str("Injected"),
+            Self::InjectedSecret(_) => f.write_str("InjectedSecret"),
             Self::Unset => f.write_str("Unset"),
+            Self::Pending(pending) => f.debug_tuple("Pending").field(pending).finish(),
         }
     }
 }

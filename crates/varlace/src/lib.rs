@@ -24,6 +24,8 @@
 //!
 //! - An [`Environment`] is plain data, which the host stores.
 //! - An [`Engine`] applies a set of [`Change`]s to it, whole or not at all, and makes a [`Release`].
+//! - A [`Snapshot`] keeps an environment indexed, so that a write costs what it touches. Each write
+//!   gives a [`Delta`] to store.
 //! - A [`Dialect`] holds every rule on which platforms differ. Start from a preset and change fields.
 //! - [`grammar`], [`eval`], [`resolve`] and [`redact`] are crates of their own, and each is usable alone.
 //!
@@ -35,4 +37,21 @@
 //! The number of services and variables is the host's to limit.
 
 pub use varlace_project::resolve::Resolved;
-pub use varlace_project::*;
+#[cfg(feature = "seal")]
+pub use varlace_project::seal;
+// The state, and what changes it.
+pub use varlace_project::{
+    AddService, Address, Change, Delta, DeltaError, Draw, Edits, Environment, Heading, Input,
+    Install, Kind, Mark, Pending, Place, Put, Secrecy, Service, Set, Settings, Template, Tier,
+    UpdateService, Variable, Variables, Written,
+};
+// The engine, and what it is given.
+pub use varlace_project::{Dialect, Engine, Fork, Kept, Options, Snapshot, Subject, dialect};
+// Its answers.
+pub use varlace_project::{
+    Action, Cause, ChangeError, Dependent, Difference, Edge, Effect, Explained, Explanation, Graph,
+    Masked, Plan, Preview, Problem, Problems, Release, ServiceAction, ServiceDifference,
+    ServiceView, Shadowed, Summary, Use, VariableView, View,
+};
+// The crates beneath it.
+pub use varlace_project::{ast, eval, grammar, redact, resolve};

@@ -1,6 +1,6 @@
 //! What to do about each error.
 
-use crate::{Choices, ErrorKind, Target};
+use crate::{Choices, ErrorKind, Pending, Target};
 
 impl ErrorKind {
     /// The fix, if one is known. `Display` is the fault alone.
@@ -36,6 +36,8 @@ impl ErrorKind {
             }
             Self::UnknownKey { target, choices } => return choices.hint(target.key().shown()),
             Self::Unset => "give it one with `set`",
+            Self::Pending(Pending::Sealed) => "open it with its key first",
+            Self::Pending(Pending::NotDrawn) => "draw it first",
             Self::Cycle { .. } => "replace one of them with a value",
             Self::TooDeep { .. } => "point one of them closer to the value",
             Self::ValueTooLarge { .. } => "shorten it, or give it to the service as a file",

@@ -1,4 +1,4 @@
-use crate::{Chain, Choices, Excerpt, Target};
+use crate::{Chain, Choices, Excerpt, Pending, Target};
 
 /// What went wrong. `Display` is varlace's own wording, which names the problem and the fix.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -149,6 +149,10 @@ pub enum ErrorKind {
     #[error("the variable is required and has no value yet")]
     Unset,
 
+    /// A value that is there, and cannot be read yet.
+    #[error("the value is {0}")]
+    Pending(Pending),
+
     /// References in a loop.
     #[error("references form a cycle: {chain}")]
     Cycle {
@@ -216,6 +220,7 @@ impl ErrorKind {
             | Self::UnknownService { .. } => "unknown_service",
             Self::MissingKey { .. } | Self::UnknownKey { .. } => "unknown_key",
             Self::Unset => "unset",
+            Self::Pending(pending) => pending.code(),
             Self::Cycle { .. } => "cycle",
             Self::TooDeep { .. } => "too_deep",
             Self::ValueTooLarge { .. } => "value_too_large",

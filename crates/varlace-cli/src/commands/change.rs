@@ -112,24 +112,27 @@ pub(super) fn install(global: &Global, install: &Install) -> Outcome {
             answers.insert(key.clone(), input::shown(&prompt)?);
         }
     }
-    let answers = answers.into_iter().map(|(key, text)| (key, text.into())).collect();
+    let mut change = varlace::Install::new(template);
+    change.inputs = answers.into_iter().map(|(key, text)| (key, text.into())).collect();
+    change.names = names;
+    change.inherit = install.inherit;
     let said = Said { plain: &install.plain, secret: &secret };
-    let installed = global.editor()?.force(install.force.force).install(
-        global.environment(),
-        &template,
-        answers,
-        &names,
-        said,
-    )?;
+    let editor = global.editor()?.force(install.force.force);
+    let installed = editor.install_with(global.environment(), change, said)?;
     status(format_args!(
         "Added {} to varlace.toml. Run `varlace apply` to draw their secrets.",
         list(&installed.services)
     ));
     let sealed = installed.sealed.iter();
-    print::notes(sealed.map(|it| {
+    print::notes(sealed.map(|address| {
         format!(
-            "{it} holds a secret answer, so it is set in {} and required elsewhere",
+            "{address} holds a secret answer, so it is set in {} and required elsewhere",
             global.environment()
+        )
+    }));
+    print::notes(installed.apart.iter().map(|app| {
+        format!(
+            "{app} does not get the shared variables; if it is to, delete its `inherit = false`"
         )
     }));
     Ok(())

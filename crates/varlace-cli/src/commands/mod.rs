@@ -19,10 +19,11 @@ use std::process::ExitCode;
 
 use clap::CommandFactory;
 use varlace_local::{Editor, Keyring, Loaded, Project, head_commit};
+use varlace_rpc::Server;
 
 use crate::arguments::{Arguments, Command, EnvCommand, Global, KeyCommand};
 use crate::failure::Outcome;
-use crate::{print, relay, rpc};
+use crate::{print, relay};
 
 pub(crate) fn run(global: &Global, command: Command) -> Outcome<ExitCode> {
     match command {
@@ -66,7 +67,8 @@ pub(crate) fn run(global: &Global, command: Command) -> Outcome<ExitCode> {
         Command::Key(KeyCommand::Rotate) => keys::rotate(global),
         #[cfg(feature = "playground")]
         Command::Playground { sample, port } => playground::serve(global, sample, port),
-        Command::Rpc => Ok(rpc::serve(io::stdin().lock(), BufWriter::new(io::stdout().lock()))?),
+        Command::Rpc => Ok(Server::with_presets()
+            .serve(io::stdin().lock(), BufWriter::new(io::stdout().lock()))?),
         Command::Completions { shell } => {
             // The generator panics on a closed pipe, so it writes to memory.
             let mut script = Vec::new();
@@ -86,7 +88,7 @@ impl Global {
         Ok(Editor::open(&self.folder, Keyring::of_user()?)?)
     }
 
-    /// The environment for a report, which says what in it is a stand-in.
+    /// The environment for a report, which says what in it is pending.
     fn load<'a>(&self, project: &'a Project) -> Outcome<Loaded<'a>> {
         let loaded = project.load(self.environment())?;
         print::notes(loaded.notes());

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
-use varlace::{Action, Difference, Effect};
+use varlace::{Action, Difference, Effect, ServiceAction, ServiceDifference};
 use varlace_local::{Address, Planned};
 
 use crate::arguments::Global;
@@ -48,6 +48,7 @@ pub(super) fn plan(global: &Global, since: &str) -> Outcome {
 fn report(planned: &Planned) -> Value {
     json!({
         "differences": planned.plan.differences(),
+        "services": planned.plan.services(),
         "redeploy": planned.plan.redeploy(),
         "effects": planned.plan.effects(),
         "warnings": planned.plan.warnings(),
@@ -60,7 +61,8 @@ fn report(planned: &Planned) -> Value {
 fn show(planned: &Planned) -> Outcome {
     let plan = &planned.plan;
     print::engine_warnings(plan.warnings());
-    print::table(plan.differences().iter().map(difference))?;
+    let updates = plan.services().iter().filter_map(update);
+    print::table(updates.chain(plan.differences().iter().map(difference)))?;
     for hidden in &planned.hidden {
         print::line(format_args!("! {}", print::inert(&print::hidden(hidden))))?;
     }
@@ -83,6 +85,16 @@ fn show(planned: &Planned) -> Outcome {
         print::table(blocked.map(|(service, fault)| [format!("  {service}"), fault.to_string()]))?;
     }
     Ok(())
+}
+
+/// New and removed services are shown with the waves.
+fn update(service: &ServiceDifference) -> Option<[String; 2]> {
+    let name = service
+        .service
+        .as_ref()
+        .map_or("the environment".to_owned(), |name| format!("service {name}"));
+    (service.action == ServiceAction::Updated)
+        .then(|| [format!("~ {name}"), list(&service.settings)])
 }
 
 fn difference(difference: &Difference) -> [String; 2] {

@@ -11,7 +11,8 @@ pub(super) fn serve(global: &Global, sample: bool, port: Option<u16>) -> Outcome
     let mut scene = Scene { project: None, commit: global.commit.clone(), notes: Vec::new(), seed };
     match (!sample).then(|| global.project()) {
         None => {}
-        Some(Err(Failure::Project(error))) if error.0.iter().all(|it| it.code == "no_project") => {}
+        Some(Err(Failure::Project(error)))
+            if error.0.iter().all(|fault| fault.code == "no_project") => {}
         Some(project) => {
             let project = project?;
             let loaded = global.load(&project)?;

@@ -47,9 +47,9 @@ pub(super) fn dependents(global: &Global, words: &[String], shared: bool) -> Out
         return Ok(print::json(&dependents)?);
     }
     print::notes(dependents.is_empty().then(|| "nothing uses it".to_owned()));
-    Ok(print::table(dependents.iter().map(|it| match &it.by {
-        Use::Inheritance => [it.name.to_string(), "inherits it".to_owned()],
-        Use::Reference(through) => [it.name.to_string(), format!("references {through}")],
+    Ok(print::table(dependents.iter().map(|dependent| match &dependent.by {
+        Use::Reference(through) => [dependent.name.to_string(), format!("references {through}")],
+        _ => [dependent.name.to_string(), "inherits it".to_owned()],
     }))?)
 }
 

@@ -57,11 +57,10 @@ pub(super) fn environments(global: &Global) -> Outcome {
     let environments = global.project()?.environments()?.into_iter();
     Ok(match global.json {
         true => print::json(&Vec::from_iter(
-            environments.map(|(name, it)| json!({ "name": name, "has_state": it })),
+            environments.map(|(name, has_state)| json!({ "name": name, "has_state": has_state })),
         )),
-        false => print::table(
-            environments
-                .map(|(name, it)| [name, if it { "has state" } else { "no state" }.to_owned()]),
-        ),
+        false => print::table(environments.map(|(name, has_state)| {
+            [name, if has_state { "has state" } else { "no state" }.to_owned()]
+        })),
     }?)
 }

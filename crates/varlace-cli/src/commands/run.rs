@@ -20,7 +20,7 @@ pub(super) fn run(global: &Global, run: &Run) -> Outcome<ExitCode> {
         return Err(Failure::usage("name a command after `--`"));
     };
     let masking = masking(run)?;
-    let (variables, secrets) = with_release(global, &run.service, true, |release| {
+    let (variables, secrets) = with_release(global, &run.service, |release| {
         let variables = release.iter().map(|(key, value)| (key.into(), value.expose().into()));
         Ok((variables.collect(), secrets(release)))
     })?;
@@ -46,7 +46,7 @@ fn masking(run: &Run) -> Outcome<Masking> {
 }
 
 pub(super) fn redact(global: &Global, service: &str) -> Outcome {
-    let redactor = with_release(global, service, true, |release| {
+    let redactor = with_release(global, service, |release| {
         Ok(release.redactor().map_err(io::Error::other)?)
     })?;
     // Standard output's own buffer would hold a prompt back until a newline.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
 
-use varlace::Release;
+use varlace::{Problem, Release, Subject};
 use varlace_local::{Error, Format, Loaded};
 
 use crate::arguments::Global;
@@ -14,45 +14,46 @@ use crate::print;
 pub(super) fn with_release<T>(
     global: &Global,
     service: &str,
-    is_true: bool,
     make: impl FnOnce(&Release<'_>) -> Outcome<T>,
 ) -> Outcome<T> {
     let project = global.project()?;
     let (loaded, commit) = (project.load(global.environment())?, global.commit(project.root()));
-    let release = match is_true {
-        true => loaded.release_to_run(service, commit.as_deref())?,
-        false => {
-            loaded.release(service, commit.as_deref()).inspect(|_| print::notes(loaded.notes()))?
-        }
-    };
-    warn(&loaded, &release);
+    let release = loaded.release_to_run(service, commit.as_deref())?;
+    warn(&loaded, release.warnings());
     make(&release)
 }
 
-fn warn(loaded: &Loaded<'_>, release: &Release<'_>) {
-    let warnings = release.warnings().iter().map(|warning| loaded.diagnose(warning));
-    print::warnings(&Vec::from_iter(warnings));
+fn warn(loaded: &Loaded<'_>, warnings: &[Problem]) {
+    print::warnings(&Vec::from_iter(warnings.iter().map(|warning| loaded.diagnose(warning))));
 }
 
 pub(super) fn resolve(global: &Global, service: &str, reveal: bool) -> Outcome {
-    let values: BTreeMap<String, String> = with_release(global, service, reveal, |release| {
-        Ok(release
-            .iter()
-            .map(|(key, it)| {
-                (key.into(), if reveal { it.expose().into() } else { it.masked().into() })
-            })
-            .collect())
-    })?;
-    Ok(if global.json {
-        print::json(&values)
-    } else {
-        print::table(values.into_iter().map(Into::into))
-    }?)
+    let values =
+        if reveal { true_values(global, service) } else { masked_values(global, service) }?;
+    if global.json {
+        return Ok(print::json(&values)?);
+    }
+    Ok(print::table(values.into_iter().map(Into::into))?)
+}
+
+fn true_values(global: &Global, service: &str) -> Outcome<BTreeMap<String, String>> {
+    with_release(global, service, |release| {
+        Ok(release.iter().map(|(key, value)| (key.into(), value.expose().into())).collect())
+    })
+}
+
+fn masked_values(global: &Global, service: &str) -> Outcome<BTreeMap<String, String>> {
+    let project = global.project()?;
+    let (loaded, commit) = (project.load(global.environment())?, global.commit(project.root()));
+    let preview = loaded.release(service, commit.as_deref())?;
+    print::notes(loaded.notes());
+    warn(&loaded, preview.warnings());
+    Ok(preview.iter().map(|(key, value)| (key.into(), value.masked().into())).collect())
 }
 
 pub(super) fn export(global: &Global, service: &str, format: Format, reveal: bool) -> Outcome {
     refuse_terminal("--format", reveal)?;
-    let text = with_release(global, service, true, |release| {
+    let text = with_release(global, service, |release| {
         print::warnings(&format.warnings(service, release));
         Ok(format.expose(service, release)?)
     })?;
@@ -63,10 +64,9 @@ pub(super) fn get(global: &Global, service: &str, key: &str, reveal: bool) -> Ou
     refuse_terminal("`get`", reveal)?;
     let project = global.project()?;
     let (loaded, commit) = (project.load(global.environment())?, global.commit(project.root()));
-    // For a key that is not there, this has the error that suggests one.
-    project.engine().explain(loaded.environment(), service, key)?;
+    project.engine().find(loaded.environment(), Subject::Variable(service, key))?;
     let release = loaded.release_to_run(service, commit.as_deref())?;
-    warn(&loaded, &release);
+    warn(&loaded, release.warnings());
     let Some(value) = release.get(key).map(|value| value.expose()) else {
         let message = format!("{service}.{key} has no value without a commit");
         return Err(Error::new("unknown_key", message).with_help("give --commit").into());

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use varlace::ast::{Expression, Name, Segment, Span, Term};
-use varlace::{Explained, Problem, Problems, Tier};
+use varlace::{Explained, Problem, Problems, Resolved, Tier};
 
 use super::Scene;
 use super::answer::Question;
@@ -44,6 +44,20 @@ struct Fault {
     span: Option<Span>,
 }
 
+/// A value as the page may see it.
+struct Shown {
+    text: String,
+    holds_secret: bool,
+}
+
+/// The service whose rows are made.
+struct Table<'a> {
+    scratch: &'a Scratch,
+    service: &'a str,
+    question: &'a Question,
+    may_reveal: bool,
+}
+
 /// The rows, and the size of all that they resolve to.
 pub(super) fn rows(
     scene: &Scene,
@@ -51,79 +65,131 @@ pub(super) fn rows(
     service: &str,
     question: &Question,
 ) -> Result<(Vec<Row>, usize), Problems> {
-    let (engine, environment) = (&scratch.engine, &scratch.environment);
-    let is_revealed = |key: &str| {
-        scene.notes.is_empty() && (question.raw || question.reveal.iter().any(|it| it == key))
-    };
-    let mut values = Vec::new();
-    let size =
-        engine.resolve_each(environment, service, scene.commit.as_deref(), |key, value| {
-            let shown = value.map(|it| {
-                (
-                    if is_revealed(key) { it.expose().into() } else { it.masked().into_owned() },
-                    it.holds_secret(),
-                )
-            });
-            values.push((key.to_owned(), shown));
-        })?;
+    let table = Table { scratch, service, question, may_reveal: scene.notes.is_empty() };
+    let mut outcomes = Vec::new();
+    let size = scratch.engine.resolve_each(
+        &scratch.environment,
+        service,
+        scene.commit.as_deref(),
+        |key, value| {
+            outcomes.push((key.to_owned(), value.map(|value| table.shown(key, value))));
+        },
+    )?;
+    let mut faults = table.faults();
+    let mut rows = Vec::new();
+    for (key, outcome) in outcomes {
+        let faults = faults.remove(&key).unwrap_or_default();
+        rows.extend(table.row(key, outcome, faults)?);
+    }
+    Ok((rows, size))
+}
 
-    let found = engine.check(environment);
-    let unevaluated: BTreeSet<_> =
-        scratch.faults.iter().map(|it| (it.service(), it.key())).collect();
-    let checked =
-        found.errors.iter().map(|it| (it, true)).chain(found.warnings.iter().map(|it| (it, false)));
-    let checked = checked.filter(|(it, _)| !unevaluated.contains(&(it.service(), it.key())));
-    let mut faults: BTreeMap<&str, Vec<Fault>> = BTreeMap::new();
-    for (problem, is_error) in scratch.faults.iter().map(|it| (it, true)).chain(checked) {
-        if let Some(key) = problem.key().filter(|_| problem.service() == Some(service)) {
-            faults.entry(key).or_default().push(Fault {
-                message: problem.message().to_owned(),
-                is_error,
-                span: problem.span(),
-            });
-        }
+impl Table<'_> {
+    fn is_revealed(&self, key: &str) -> bool {
+        self.may_reveal
+            && (self.question.raw || self.question.reveal.iter().any(|asked| asked == key))
     }
 
-    let mut rows = Vec::new();
-    for (key, outcome) in values {
-        let sources = engine.explain(environment, service, &key)?.sources;
-        let Some(own) = sources.first().cloned() else { continue };
-        let mut faults = faults.remove(key.as_str()).unwrap_or_default();
-        if let (Err(problem), false) = (&outcome, faults.iter().any(|it| it.is_error)) {
-            faults.push(fault_of(problem, service, &key));
+    fn is_edited(&self, key: &str) -> bool {
+        self.question.edits.iter().any(|edit| edit.service == self.service && edit.key == key)
+    }
+
+    fn shown(&self, key: &str, value: Resolved<'_>) -> Shown {
+        let text =
+            if self.is_revealed(key) { value.expose().into() } else { value.masked().into() };
+        Shown { text, holds_secret: value.holds_secret() }
+    }
+
+    /// By key, the faults of the edits, and what a check finds in the other values.
+    fn faults(&self) -> BTreeMap<String, Vec<Fault>> {
+        let of_edits = &self.scratch.faults;
+        let unevaluated: BTreeSet<_> =
+            of_edits.iter().map(|fault| (fault.service(), fault.key())).collect();
+        let mut found = self.scratch.engine.check(&self.scratch.environment);
+        for problems in [&mut found.errors, &mut found.warnings] {
+            problems.retain(|problem| !unevaluated.contains(&(problem.service(), problem.key())));
         }
-        let is_edited =
-            question.edits.iter().any(|edit| edit.service == service && edit.key == key);
-        let whole =
-            environment.variable(service, &key).and_then(|(_, it)| Some(it.value()?.written()));
-        let is_hidden =
-            !is_edited && !is_revealed(&key) && whole.is_some() && whole != own.variable.written;
-        let written = if is_hidden || whole.is_none() { own.variable.written } else { whole };
-        let (value, holds_secret) =
-            outcome.map_or((None, own.variable.secret), |(value, secret)| (Some(value), secret));
-        rows.push(Row {
-            pieces: match &written {
-                Some(text) if own.tier != Tier::Injected => {
-                    pieces(scratch, service, text, if is_hidden { &[] } else { &faults })
+        let mut faults: BTreeMap<String, Vec<Fault>> = BTreeMap::new();
+        for (problems, is_error) in
+            [(of_edits, true), (&found.errors, true), (&found.warnings, false)]
+        {
+            for problem in problems.iter().filter(|problem| problem.service() == Some(self.service))
+            {
+                let Some(key) = problem.key() else { continue };
+                let fault =
+                    Fault { message: problem.message().to_owned(), is_error, span: problem.span() };
+                faults.entry(key.to_owned()).or_default().push(fault);
+            }
+        }
+        faults
+    }
+
+    fn row(
+        &self,
+        key: String,
+        outcome: Result<Shown, Problem>,
+        mut faults: Vec<Fault>,
+    ) -> Result<Option<Row>, Problem> {
+        let explanation =
+            self.scratch.engine.explain(&self.scratch.environment, self.service, &key)?;
+        let Some(own) = explanation.sources.first().cloned() else { return Ok(None) };
+        let (value, holds_secret) = match outcome {
+            Ok(shown) => (Some(shown.text), shown.holds_secret),
+            Err(problem) if problem.is_pending() => (explanation.value, true),
+            Err(problem) => {
+                if !faults.iter().any(|fault| fault.is_error) {
+                    faults.push(fault_of(&problem, self.service, &key));
                 }
-                _ => Vec::new(),
-            },
+                (None, own.variable.secret)
+            }
+        };
+        let (written, is_hidden) = self.written(&key, &own);
+        let pieces = match &written {
+            Some(text) if own.tier != Tier::Injected => {
+                pieces(self.scratch, self.service, text, if is_hidden { &[] } else { &faults })
+            }
+            _ => Vec::new(),
+        };
+        Ok(Some(Row {
             written: if own.tier == Tier::Injected {
                 value.clone()
             } else {
-                written.filter(|_| !is_edited)
+                written.filter(|_| !self.is_edited(&key))
             },
-            replaces_injected: own.shadows.iter().any(|it| it.tier == Tier::Injected),
-            sources: if question.open.contains(&key) { sources } else { Vec::new() },
+            replaces_injected: own.shadows.iter().any(|hidden| hidden.tier == Tier::Injected),
+            sources: if self.question.open.contains(&key) {
+                explanation.sources
+            } else {
+                Vec::new()
+            },
             tier: own.tier,
             key,
             is_hidden,
+            pieces,
             value,
             holds_secret,
             faults,
-        });
+        }))
     }
-    Ok((rows, size))
+
+    /// A variable's text, and whether a secret in it is hidden.
+    fn written(&self, key: &str, own: &Explained) -> (Option<String>, bool) {
+        let masked = own.variable.written.clone();
+        let variable =
+            self.scratch.environment.variable(self.service, key).map(|(_, variable)| variable);
+        let Some(whole) =
+            variable.and_then(|variable| variable.outline()).map(|outline| outline.written())
+        else {
+            return (masked, false);
+        };
+        let may_show =
+            own.variable.pending.is_none() && (self.is_edited(key) || self.is_revealed(key));
+        if may_show || masked.as_ref() == Some(&whole) {
+            (Some(whole), false)
+        } else {
+            (masked, true)
+        }
+    }
 }
 
 /// Why a variable does not resolve. The span counts only if the fault is its own.
@@ -142,8 +208,11 @@ fn pieces(scratch: &Scratch, service: &str, text: &str, faults: &[Fault]) -> Vec
     let piece = |segment: Segment<'_>| {
         let span = segment.source().span();
         let target = match segment {
-            Segment::Expression(Expression { term: Term::Reference(it), .. }) => {
-                Some(Name::new(it.service.map_or(service, |service| service.text), it.key.text))
+            Segment::Expression(Expression { term: Term::Reference(reference), .. }) => {
+                Some(Name::new(
+                    reference.service.map_or(service, |named| named.text),
+                    reference.key.text,
+                ))
             }
             _ => None,
         };
@@ -151,7 +220,7 @@ fn pieces(scratch: &Scratch, service: &str, text: &str, faults: &[Fault]) -> Vec
         Piece {
             length: segment.source().text.encode_utf16().count(),
             is_expression: !matches!(segment, Segment::Text(_)),
-            target: target.filter(|it| scratch.environment.service(&it.service).is_some()),
+            target: target.filter(|target| scratch.environment.service(&target.service).is_some()),
             is_faulty,
         }
     };

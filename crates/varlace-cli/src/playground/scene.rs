@@ -3,13 +3,16 @@
 use serde::Deserialize;
 use varlace::ast::Stored;
 use varlace::dialect::WriteChecks;
-use varlace::{AddService, Change, Dialect, Engine, Environment, Problem, Problems, Set, Variable};
+use varlace::{
+    AddService, Address, Change, Dialect, Engine, Environment, Options, Problem, Problems, Set,
+    Variable,
+};
 
 pub(crate) struct Scene {
     /// The project. Without one it is the sample, in whichever dialect the page asks for.
     pub(crate) project: Option<(Dialect, Environment)>,
     pub(crate) commit: Option<String>,
-    /// Why some secrets are stand-ins. If there is any reason, none is revealed.
+    /// Why some secrets cannot be read. If there is any reason, none is revealed.
     pub(crate) notes: Vec<String>,
     /// Keeps the sample's draws, and those of edits, the same from one request to the next.
     pub(crate) seed: u64,
@@ -34,43 +37,59 @@ pub(super) struct Scratch {
 
 impl Scene {
     pub(super) fn scratch(&self, dialect: &str, edits: &[Edit]) -> Result<Scratch, Problems> {
-        let dialect = self
-            .project
-            .as_ref()
-            .map_or_else(|| Dialect::preset(dialect).unwrap_or_default(), |it| it.0.clone());
-        let mut lenient = dialect.clone();
-        lenient.write_checks = WriteChecks::Values;
-        let [engine, lenient] =
-            [dialect, lenient].map(|dialect| Engine::new(dialect).with_seed(self.seed));
-        let saved = match &self.project {
-            Some((_, environment)) => environment.clone(),
-            None => lenient
-                .apply(&Environment::new("sample", "production"), sample())?
-                .into_environment(),
+        let (dialect, saved) = match &self.project {
+            Some((dialect, environment)) => (dialect.clone(), Some(environment.clone())),
+            None => (Dialect::preset(dialect).unwrap_or_default(), None),
+        };
+        let engine = Engine::new(dialect).with_seed(self.seed);
+        let saved = match saved {
+            Some(environment) => environment,
+            None => engine.evaluate(
+                &Environment::new("sample", "production"),
+                sample(),
+                Options::default(),
+            )?,
         };
 
-        let change = |edit: &Edit| Change::set(&edit.service, &edit.key, edit.text.as_str());
         let (mut environment, mut faults) = (saved.clone(), Vec::new());
         for edit in edits {
-            match lenient.apply(&environment, [change(edit)]) {
-                Ok(plan) => environment = plan.into_environment(),
-                // It is kept as typed, so that the page can show what it breaks.
+            match engine.evaluate(&environment, [edit.change()], Options::default()) {
+                Ok(edited) => environment = edited,
                 Err(refused) => {
-                    let secret = environment
-                        .variable(&edit.service, &edit.key)
-                        .is_some_and(|(_, it)| it.is_secret());
-                    let variable = Variable::new(Stored::from_text(edit.text.as_str()), secret);
-                    environment
-                        .service_mut(&edit.service)
-                        .and_then(|it| it.variables.insert(edit.key.clone(), variable));
+                    edit.keep_as_typed(&mut environment);
                     faults.extend(refused.errors);
                 }
             }
         }
-        let refusal =
-            engine.apply(&saved, edits.iter().map(change)).err().map(|refused| refused.to_string());
-        let redeploy = lenient.compare(&saved, &environment)?.redeploy().to_vec();
-        Ok(Scratch { engine, environment, faults, refusal, redeploy })
+        let refusal = engine.apply(&saved, edits.iter().map(Edit::change)).err();
+        // The canvas shows who an edit reaches, also while the edit would be refused.
+        let plan = engine.compare_with(
+            &saved,
+            &environment,
+            Options::default().checks(WriteChecks::Values),
+        );
+        let redeploy = plan.map(|plan| plan.redeploy().to_vec()).unwrap_or_default();
+        Ok(Scratch {
+            engine,
+            environment,
+            faults,
+            refusal: refusal.map(|refused| refused.to_string()),
+            redeploy,
+        })
+    }
+}
+
+impl Edit {
+    fn change(&self) -> Change {
+        Change::set(&self.service, &self.key, self.text.as_str())
+    }
+
+    /// For a value that cannot be evaluated, so that the page can show what it breaks.
+    fn keep_as_typed(&self, environment: &mut Environment) {
+        let replaced = environment.variable(&self.service, &self.key);
+        let is_secret = replaced.is_some_and(|(_, replaced)| replaced.is_secret());
+        let variable = Variable::new(Stored::from_text(self.text.as_str()), is_secret);
+        environment.put(&Address::new(Some(&self.service), &self.key), variable);
     }
 }
 

@@ -3,18 +3,20 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use toml::Spanned;
 use varlace::dialect::domain;
-use varlace::{AddService, Change, Kind, Place, Problem, Set, Tier};
+use varlace::{AddService, Change, Place, Problem, Problems, Set, Tier};
 
 use super::Config;
-use super::tables::{FileTable, ServiceTable, Values, parse_unquoted};
+use super::tables::{FileTable, Layer, ServiceTable, Values, parse_unquoted, settings};
 use super::written::{Rank, WrittenValue, values};
 use crate::store::Files;
-use crate::{Address, Diagnostic, Location, Result, Source};
+use crate::{Address, Diagnostic, Error, Location, Result, Source};
 
 #[derive(Debug, Default)]
 pub(crate) struct Layered {
-    pub(crate) changes: Vec<Change>,
+    /// The changes that give it its host pattern and its services.
+    skeleton: Vec<Change>,
     /// What the config gives each variable.
     pub(crate) values: BTreeMap<Address, WrittenValue>,
     pub(crate) file_values: BTreeMap<Address, WrittenValue>,
@@ -29,56 +31,54 @@ impl Config {
         let layers = self.layers(name);
         let mut layered = Layered::default();
         let host = layers.iter().rev().find_map(|layer| layer.host.as_deref());
-        layered.changes.push(Change::host_pattern(host));
+        layered.skeleton.push(Change::host_pattern(host));
         for (depth, layer) in layers.iter().enumerate() {
             layered.lay(&self.source, None, &layer.env, Rank { depth, tier: Tier::Shared })?;
         }
-        for spanned in self.base.services.keys() {
-            let service = spanned.get_ref().as_str();
-            let tables: Vec<(usize, &ServiceTable)> = (0..)
-                .zip(&layers)
-                .filter_map(|(depth, layer)| Some((depth, layer.services.get(spanned)?)))
-                .collect();
-            let location = Location::new(&self.source, spanned.span());
-            layered.services.insert(service.to_owned(), location);
-            for &(depth, table) in &tables {
-                let rank = Rank { depth, tier: Tier::Variables };
-                layered.lay(&self.source, Some(service), &table.connection, rank)?;
-                layered.lay(&self.source, Some(service), &table.env, rank)?;
-            }
-            let file =
-                tables.iter().rev().find_map(|(depth, table)| Some((*depth, table.file.as_ref()?)));
-            if let Some((depth, path)) = file {
-                let missing = Diagnostic::new("io", "there is no such file")
-                    .at(Location::new(&self.source, path.span()));
-                let source = Arc::new(files.read(path.get_ref())?.ok_or(missing)?);
-                let table: FileTable = parse_unquoted(&source)?;
-                layered.lay(
-                    &source,
-                    Some(service),
-                    &table.env,
-                    Rank { depth, tier: Tier::File },
-                )?;
-            }
-            let strongest_first: Vec<&ServiceTable> =
-                tables.iter().rev().map(|&(_, table)| table).collect();
-            let kind = strongest_first.iter().find_map(|table| table.kind.clone());
-            let kind = kind.map(|kind| kind.into_inner()).unwrap_or_default();
-            layered.honour_required(service, kind == Kind::App);
-            layered.changes.push(add_service(service, kind, &strongest_first, name).into());
-        }
-        for (values, place) in
-            [(&layered.file_values, Place::File), (&layered.values, Place::Config)]
-        {
-            layered
-                .changes
-                .extend(values.iter().map(|(address, value)| change(address, value, place)));
+        for service in self.base.services.keys() {
+            self.lay_service(&mut layered, &layers, service, name, files)?;
         }
         Ok(layered)
     }
+
+    fn lay_service(
+        &self,
+        layered: &mut Layered,
+        layers: &[&Layer],
+        spanned: &Spanned<String>,
+        environment: &str,
+        files: &Files,
+    ) -> Result<()> {
+        let service = spanned.get_ref().as_str();
+        layered.services.insert(service.to_owned(), Location::new(&self.source, spanned.span()));
+        let mut tables: Vec<&ServiceTable> = Vec::new();
+        let mut file = None;
+        for (depth, layer) in layers.iter().enumerate() {
+            let Some(table) = layer.services.get(spanned) else { continue };
+            let rank = Rank { depth, tier: Tier::Variables };
+            layered.lay(&self.source, Some(service), &table.connection, rank)?;
+            layered.lay(&self.source, Some(service), &table.env, rank)?;
+            file = table.file.as_ref().map(|path| (depth, path)).or(file);
+            tables.push(table);
+        }
+        if let Some((depth, path)) = file {
+            let missing = Diagnostic::new("io", "there is no such file")
+                .at(Location::new(&self.source, path.span()));
+            let source = Arc::new(files.read(path.get_ref())?.ok_or(missing)?);
+            let table: FileTable = parse_unquoted(&source)?;
+            layered.lay(&source, Some(service), &table.env, Rank { depth, tier: Tier::File })?;
+        }
+        let mut settings = settings(&tables);
+        for pattern in &mut settings.domains {
+            *pattern = domain(pattern, environment, service);
+        }
+        layered.honour_required(service, settings.inherits());
+        layered.skeleton.push(AddService::with_settings(service, settings).into());
+        Ok(())
+    }
 }
 
-fn change(Address { service, key }: &Address, value: &WrittenValue, place: Place) -> Change {
+fn change(Address { service, key, .. }: &Address, value: &WrittenValue, place: Place) -> Change {
     match (service, value.text.as_deref()) {
         (service, None) => Change::Require { service: service.clone(), key: key.clone() },
         (Some(service), Some(text)) => Set::new(service, key, text).place(place).into(),
@@ -86,25 +86,15 @@ fn change(Address { service, key }: &Address, value: &WrittenValue, place: Place
     }
 }
 
-/// Each setting comes from the first of `tables` that has it.
-fn add_service(name: &str, kind: Kind, tables: &[&ServiceTable], environment: &str) -> AddService {
-    let mut add = AddService::new(name).kind(kind);
-    if let Some(port) = tables.iter().find_map(|table| table.port) {
-        add = add.port(port.0);
-    }
-    if let Some(branch) = tables.iter().find_map(|table| table.branch.as_ref()) {
-        add = add.branch(branch);
-    }
-    if let Some(host) = tables.iter().find_map(|table| table.host.as_ref()) {
-        add = add.host(host);
-    }
-    for pattern in tables.iter().find_map(|table| table.domains.as_ref()).into_iter().flatten() {
-        add = add.domain(domain(pattern, environment, name));
-    }
-    add
-}
-
 impl Layered {
+    /// The change set that makes the environment from nothing.
+    pub(crate) fn changes(&self) -> impl Iterator<Item = Change> {
+        let of_files =
+            self.file_values.iter().map(|(address, value)| change(address, value, Place::File));
+        let own = self.values.iter().map(|(address, value)| change(address, value, Place::Config));
+        self.skeleton.iter().cloned().chain(of_files).chain(own)
+    }
+
     /// Lays a table of variables over those before it.
     fn lay(
         &mut self,
@@ -128,6 +118,17 @@ impl Layered {
     pub(crate) fn written(&self, address: &Address) -> impl Iterator<Item = &WrittenValue> {
         let counted = self.values.get(address).into_iter().chain(self.file_values.get(address));
         counted.chain(self.overridden.get(address).into_iter().flatten())
+    }
+
+    /// The errors of its change set, each with its place.
+    pub(crate) fn located(&self, refused: &Problems) -> Error {
+        Error(
+            refused
+                .errors
+                .iter()
+                .map(|problem| Diagnostic::from(problem).at(self.locate(problem)))
+                .collect(),
+        )
     }
 
     /// Where the config or a service's file has the fault of `problem`.

@@ -20,8 +20,8 @@ pub(crate) fn strings(text: &str, edits: &BTreeMap<(usize, usize), String>) -> S
             .into_iter()
             .find(|quotes| old.starts_with(quotes));
         let alike = quotes.map(|quotes| format!("{quotes}{new}{}", quotes.trim_end()));
-        let alike =
-            alike.filter(|string| string.parse::<Value>().is_ok_and(|it| it.as_str() == Some(new)));
+        let alike = alike
+            .filter(|string| string.parse::<Value>().is_ok_and(|read| read.as_str() == Some(new)));
         text.replace_range(start..end, &alike.unwrap_or_else(|| Value::from(new).to_string()));
     }
     text
@@ -87,8 +87,9 @@ pub(crate) fn add_service(
     table.extend(
         [("branch", &service.branch), ("host", &service.host)]
             .into_iter()
-            .filter_map(|(key, it)| Some((key, value(it.as_ref()?)))),
+            .filter_map(|(key, text)| Some((key, value(text.as_ref()?)))),
     );
+    table.extend((!service.inherit).then(|| ("inherit", value(false))));
     let required = || value(InlineTable::from_iter([("required", true)]));
     let env = Table::from_iter(
         values.into_iter().map(|(key, text)| (key, text.map_or_else(required, value))),

@@ -6,15 +6,18 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
-use varlace::Kind;
+use varlace::{Kind, Settings};
 
-use crate::{Diagnostic, Location, Result, Source};
+use crate::{Diagnostic, Error, Location, Result, Source};
+
+/// Reading TOML takes up to 50 times its size in memory.
+const LARGEST_TOML: usize = 8 << 20;
 
 pub(super) type Named<T> = BTreeMap<Spanned<String>, T>;
 pub(super) type Values = Named<Spanned<toml::Value>>;
 
 pub(super) fn parse<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T> {
-    toml::from_str(&source.text).map_err(|error: toml::de::Error| {
+    toml::from_str(within_limit(source)?).map_err(|error: toml::de::Error| {
         let location = Location::new(source, error.span().unwrap_or_default());
         Diagnostic::new("bad_config", error.message().trim_end()).at(location).into()
     })
@@ -22,7 +25,7 @@ pub(super) fn parse<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T> {
 
 /// For a file that the user named, which may be a file of secrets by mistake. A fault has none of its text.
 pub(super) fn parse_unquoted<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T> {
-    toml::from_str(&source.text).map_err(|error: toml::de::Error| {
+    toml::from_str(within_limit(source)?).map_err(|error: toml::de::Error| {
         let said = error.message().trim_end();
         // An error of shape quotes what it found, and one of syntax does not.
         let message = match said.rsplit_once(", expected ") {
@@ -36,10 +39,18 @@ pub(super) fn parse_unquoted<T: DeserializeOwned>(source: &Arc<Source>) -> Resul
     })
 }
 
+fn within_limit(source: &Source) -> Result<&str> {
+    if source.text.len() <= LARGEST_TOML {
+        return Ok(&source.text);
+    }
+    let message = format!("{} is over 8 MiB, the limit for a TOML file", source.name);
+    Err(Error::new("file_too_large", message).with_help("is it the right file?"))
+}
+
 /// A port, as a number or as its text.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "toml::Value")]
-pub(super) struct Port(pub(super) u16);
+struct Port(u16);
 
 impl TryFrom<toml::Value> for Port {
     type Error = &'static str;
@@ -80,14 +91,29 @@ pub(super) struct Layer {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct ServiceTable {
-    pub(super) kind: Option<Spanned<Kind>>,
-    pub(super) port: Option<Port>,
-    pub(super) domains: Option<Vec<String>>,
-    pub(super) branch: Option<String>,
-    pub(super) host: Option<String>,
+    kind: Option<Kind>,
+    port: Option<Port>,
+    domains: Option<Vec<String>>,
+    branch: Option<String>,
+    host: Option<String>,
+    inherit: Option<bool>,
     pub(super) file: Option<Spanned<String>>,
     pub(super) connection: Values,
     pub(super) env: Values,
+}
+
+/// Each setting comes from the last of `tables` that has it.
+pub(super) fn settings(tables: &[&ServiceTable]) -> Settings {
+    let mut settings = Settings::default();
+    for table in tables {
+        settings.kind = table.kind.clone().unwrap_or(settings.kind);
+        settings.port = table.port.map(|port| port.0).or(settings.port);
+        settings.domains = table.domains.clone().unwrap_or(settings.domains);
+        settings.branch = table.branch.clone().or(settings.branch);
+        settings.host = table.host.clone().or(settings.host);
+        settings.inherit = table.inherit.unwrap_or(settings.inherit);
+    }
+    settings
 }
 
 /// A service's own file. Its other tables are for other tools.

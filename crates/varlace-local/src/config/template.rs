@@ -5,7 +5,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use varlace::{Input, Service, Template, Tier, Variable};
 
-use super::tables::{Named, ServiceTable, parse_unquoted};
+use super::tables::{Named, ServiceTable, parse_unquoted, settings};
 use super::written::{Rank, values};
 use crate::{Diagnostic, Location, Result, Source};
 
@@ -44,7 +44,7 @@ pub fn read_template(source: Source) -> Result<Template> {
                 Diagnostic::new("bad_config", "a template cannot name a file of the project");
             return Err(refusal.at(Location::new(&source, file.span())).into());
         }
-        let mut service = Service::default();
+        let mut service = Service::from(settings(&[&table]));
         let rank = Rank { depth: 0, tier: Tier::Variables };
         for (key, value) in
             [values(&source, &table.connection, rank)?, values(&source, &table.env, rank)?].concat()
@@ -54,12 +54,6 @@ pub fn read_template(source: Source) -> Result<Template> {
                 value.text.as_deref().map_or_else(Variable::required, Variable::from),
             );
         }
-        (service.kind, service.port) = (
-            table.kind.map(Spanned::into_inner).unwrap_or_default(),
-            table.port.map(|port| port.0),
-        );
-        (service.domains, service.branch, service.host) =
-            (table.domains.unwrap_or_default(), table.branch, table.host);
         template.services.insert(name.into_inner(), service);
     }
     Ok(template)

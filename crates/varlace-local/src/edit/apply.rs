@@ -1,7 +1,10 @@
 //! `apply`: draws what the config asks for and the state lacks.
 
+use varlace::Kept;
+
 use super::copy::{Copied, copy};
 use super::gate::{Draft, Editor};
+use crate::load::{configure, draws};
 use crate::{Address, Diagnostic, Loaded, Result};
 
 /// How to apply the config.
@@ -45,12 +48,16 @@ impl Editor {
             applied.pruned.push(slot.address.clone());
         }
         applied.pruned.dedup();
-        for (slot, new) in &loaded.draws {
-            if let Some(result) = new {
-                state.put(slot.clone(), result.clone());
-                applied.drawn.push(slot.address.clone());
+        if !loaded.missing_draws().is_empty() {
+            let (_, drawn) = configure(self.project(), &state, &Kept::DrawNow)?;
+            for (slot, result) in draws(&drawn) {
+                if let Some(result) = result.filter(|_| !state.entries.contains_key(&slot)) {
+                    applied.drawn.push(slot.address.clone());
+                    state.put(slot, result.into());
+                }
             }
         }
+        applied.drawn.sort();
         applied.drawn.dedup();
         if let Some(from) = options.from {
             let source = self.load(from)?;

@@ -4,7 +4,7 @@ use varlace::ast::Stored;
 use varlace::{Fork, Variable};
 
 use super::ApplyOptions;
-use crate::load::{seen, stored, variables};
+use crate::load::{has_place, seen};
 use crate::state::{Slot, State};
 use crate::{Address, Loaded, Result};
 
@@ -35,11 +35,13 @@ pub(super) fn copy(
     let fork = Fork::new(&state.environment);
     let fork = if options.copy_secrets { fork.copy_secrets() } else { fork };
     let fork = to.project.engine.fork(from.environment(), fork)?;
-    let written = |variable: &Variable| variable.value().map(Stored::written);
+    let written = |variable: &Variable| variable.outline().map(Stored::written);
     let mut copied = Copied { found: from.state.set_values().count(), ..Copied::default() };
     for (address, _) in from.state.set_values() {
-        let has_place = variables(to.environment(), address.service.as_deref()).is_some();
-        let Some(theirs) = stored(&fork, address).filter(|_| has_place) else { continue };
+        let Some(theirs) = fork.stored(address).filter(|_| has_place(to.environment(), address))
+        else {
+            continue;
+        };
         let ours = seen(to.environment(), address);
         let (list, is_stored) = match (theirs.value(), to.is_set(address)) {
             (None, true) => continue,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use varlace::ast::{MASK, Stored};
-use varlace::{Kind, Tier, Variable};
+use varlace::{Tier, Variable};
 
 use super::gate::Editor;
 use super::values::{Changed, Value, draft_set};
@@ -127,7 +127,7 @@ fn current(
     commit: Option<&str>,
 ) -> Result<BTreeMap<String, Current>> {
     let environment = loaded.environment();
-    let apps = environment.services().filter(|(_, service)| service.kind == Kind::App);
+    let apps = environment.services().filter(|(_, service)| service.inherits());
     let readers: Vec<&str> =
         service.map_or_else(|| apps.map(|(name, _)| name).collect(), |name| vec![name]);
     let mut unread: BTreeSet<&str> = environment.shared.keys().map(String::as_str).collect();
@@ -156,8 +156,7 @@ fn current(
 
 fn present(loaded: &Loaded<'_>, address: &Address, current: Option<&Current>) -> Present {
     let is_there = seen(loaded.environment(), address).is_some();
-    let is_required = seen(&loaded.configured, address)
-        .is_some_and(|config| config.value().is_none())
+    let is_required = seen(&loaded.configured, address).is_some_and(Variable::is_required)
         || address.service.is_none()
             && !apps_requiring(&loaded.configured, &address.key).is_empty();
     match current {
@@ -186,7 +185,7 @@ fn why_to_skip(loaded: &Loaded<'_>, value: &Value, current: Option<&Current>) ->
         return Some(Skipped::Injected);
     }
     let written =
-        variable.and_then(Variable::value).map(Stored::written).filter(|_| !value.literal);
+        variable.and_then(Variable::outline).map(Stored::written).filter(|_| !value.literal);
     let is_same =
         current.is_some_and(|current| current.text == text) || written.as_deref() == Some(text);
     is_same.then_some(Skipped::Unchanged)

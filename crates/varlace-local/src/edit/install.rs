@@ -19,12 +19,12 @@ pub struct Installed {
     pub services: Vec<String>,
     /// The variables that hold a secret answer. The config has them as required.
     pub sealed: Vec<Address>,
+    /// The new apps that do without the shared variables, if the environment has any.
+    pub apart: Vec<String>,
 }
 
 impl Editor {
-    /// Adds a template's services to the config, with these answers and new names. It draws nothing for the config.
-    ///
-    /// An answer is secret if the template or the user says so, or if it is not plainly harmless.
+    /// Short for [`install_with`](Self::install_with), given the answers and the new names.
     pub fn install(
         self,
         environment: &str,
@@ -33,52 +33,74 @@ impl Editor {
         names: &BTreeMap<String, String>,
         said: Said<'_>,
     ) -> Result<Installed> {
-        said.check("the template", |key| template.inputs.contains_key(key))?;
-        let template = self.project().with_answers_judged(template, &answers, said);
-        let install = answers
-            .into_iter()
-            .fold(Install::new(template.clone()), |install, (key, text)| install.input(key, text));
-        let install = names.iter().fold(install, |install, (from, to)| install.name(from, to));
-        let loaded = self.project().load(environment)?;
-        let plan = self.project().engine.apply(loaded.environment(), [install.into()])?;
+        let mut install = Install::new(template.clone());
+        (install.inputs, install.names) = (answers, names.clone());
+        self.install_with(environment, install, said)
+    }
 
-        let (mut text, mut state, mut installed) =
-            (self.project().config.source.text.clone(), loaded.state, Installed::default());
-        for (name, wanted) in &template.services {
-            let name = names.get(name).unwrap_or(name);
+    /// Adds a template's services to the config. It draws nothing for the config.
+    ///
+    /// An answer is secret if the template or the user says so, or if it is not plainly harmless.
+    pub fn install_with(
+        self,
+        environment: &str,
+        mut install: Install,
+        said: Said<'_>,
+    ) -> Result<Installed> {
+        let project = self.project();
+        said.check("the template", |key| install.template.inputs.contains_key(key))?;
+        install.template = project.with_answers_judged(&install.template, &install.inputs, said);
+        let loaded = project.load(environment)?;
+        let plan = project.engine.apply(loaded.environment(), [install.clone().into()])?;
+
+        let mut text = project.config.source.text.clone();
+        let mut state = loaded.state;
+        let mut installed = Installed::default();
+        for (name, wanted) in &install.template.services {
+            let name = install.names.get(name).unwrap_or(name);
             let Some(service) = plan.environment().service(name) else { continue };
             let mut values = BTreeMap::new();
-            for (key, variable) in
-                service.variables.iter().filter(|(key, _)| wanted.variables.contains_key(*key))
-            {
-                let is_sealed = variable.value().is_some_and(|it| {
-                    it.produced().any(|it| it.secret && matches!(it.origin, Origin::Answer(_)))
-                });
-                let value = variable.value().map(with_answers_as_text);
-                if let Some(value) = value.clone().filter(|_| is_sealed) {
-                    installed.sealed.push(Address::new(Some(name), key));
-                    state.put(Slot::set(Address::new(Some(name), key)), Variable::new(value, true));
+            for key in wanted.variables.keys() {
+                let value = service.variables.get(key).and_then(Variable::value);
+                if let Some(value) = value.filter(|value| has_secret_answer(value)) {
+                    let address = Address::new(Some(name), key);
+                    state.put(
+                        Slot::set(address.clone()),
+                        Variable::new(with_answers_as_text(value), true),
+                    );
+                    installed.sealed.push(address);
+                    values.insert(key.as_str(), None);
+                } else {
+                    values.insert(
+                        key.as_str(),
+                        value.map(|value| with_answers_as_text(value).written()),
+                    );
                 }
-                values.insert(
-                    key.as_str(),
-                    value.filter(|_| !is_sealed).map(|value| value.written()),
-                );
             }
             text = rewrite::add_service(&text, name, service, values)?;
             installed.services.push(name.clone());
+            if !service.inherit && !plan.environment().shared.is_empty() {
+                installed.apart.push(name.clone());
+            }
         }
         let mut draft = Draft { config: Some(text), ..Draft::default() };
         if !installed.sealed.is_empty() {
-            state.keys(&self.project().keyring)?;
+            state.keys(&project.keyring)?;
             draft.states.push(state);
         }
         self.save(draft).map(|()| installed)
     }
 }
 
+fn has_secret_answer(value: &Stored) -> bool {
+    value.produced().any(|produced| produced.secret && matches!(produced.origin, Origin::Answer(_)))
+}
+
 fn with_answers_as_text(value: &Stored) -> Stored {
     let parts = value.to_parts().into_iter().map(|part| match part {
-        Part::Produced(it) if matches!(it.origin, Origin::Answer(_)) => Part::Written(it.stored),
+        Part::Produced(produced) if matches!(produced.origin, Origin::Answer(_)) => {
+            Part::Written(produced.stored)
+        }
         part => part,
     });
     Stored::from_parts(parts.collect())

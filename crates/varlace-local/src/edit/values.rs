@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use varlace::ast::Stored;
 use varlace::{Change, Plan, Set, Variable, Written};
 
 use super::gate::{Draft, Editor};
-use crate::load::{apps_requiring, seen, stored};
+use crate::load::{apps_requiring, seen};
 use crate::state::{Slot, State};
 use crate::{Address, Diagnostic, Hidden, Loaded, Result, secrecy};
 
@@ -51,11 +50,7 @@ impl Editor {
         let (loaded, engine) = (self.load(environment)?, &self.project().engine);
         let mut state = loaded.state.clone();
         if state.entries.remove(&Slot::set(address.clone())).is_none() {
-            if stored(loaded.environment(), address).is_none() {
-                let Address { service, key } = address.clone();
-                let unset = Change::Unset { service, key, place: Default::default() };
-                engine.apply(loaded.environment(), [unset])?;
-            }
+            engine.stored(loaded.environment(), address)?;
             let message = format!("{address} was not given with `set` in {environment}");
             let place = loaded.layered.values.get(address).map(|written| written.value.clone());
             let fault = Diagnostic::new("unknown_key", message).at(place);
@@ -77,9 +72,10 @@ impl Editor {
         let plan = self.project().engine.apply(loaded.environment(), [rotate])?;
         let is_set = loaded.is_set(address);
         let mut state = loaded.state;
-        match stored(plan.environment(), address) {
+        match plan.environment().stored(address) {
             Some(variable) if is_set => state.put(Slot::set(address.clone()), variable.clone()),
-            variable => put_draws(&mut state, address, variable.and_then(Variable::value)),
+            Some(variable) => put_draws(&mut state, address, variable),
+            None => {}
         }
         self.save(naming(state, [address])).map(|()| plan)
     }
@@ -99,12 +95,12 @@ pub(super) fn draft_set(
     let mut state = loaded.state.clone();
     let (mut secret, mut replaced, mut words) = (BTreeSet::new(), Vec::new(), Vec::new());
     for Value { address, text, .. } in values {
-        let Some(variable) = stored(plan.environment(), address) else { continue };
+        let Some(variable) = plan.environment().stored(address) else { continue };
         state.put(Slot::set(address.clone()), variable.clone());
         if engine.dialect().is_secret(variable) {
             secret.insert(address.clone());
         }
-        let old = seen(loaded.environment(), address).filter(|old| old.is_secret());
+        let old = seen(loaded.environment(), address).filter(|old| is_a_secret(loaded, old));
         if old.and_then(Variable::value).is_some_and(|old| Some(old) != variable.value()) {
             replaced.push(address.clone());
         }
@@ -121,7 +117,7 @@ pub(super) fn draft_set(
 }
 
 fn changes(loaded: &Loaded<'_>, value: &Value) -> Vec<Change> {
-    let Address { service, key } = &value.address;
+    let Address { service, key, .. } = &value.address;
     let mut changes = Vec::new();
     let set = match service {
         Some(service) => Set::new(service, key, value.text.clone()),
@@ -139,8 +135,7 @@ fn changes(loaded: &Loaded<'_>, value: &Value) -> Vec<Change> {
 
 fn is_secret_by_default(loaded: &Loaded<'_>, value: &Value) -> bool {
     let replaced = seen(loaded.environment(), &value.address);
-    // A required variable counts as secret, but has no secret to replace.
-    let replaces_a_secret = replaced.is_some_and(|old| old.value().is_some() && old.is_secret());
+    let replaces_a_secret = replaced.is_some_and(|old| is_a_secret(loaded, old));
     // It stands for a secret of another environment.
     let slot = Slot::set(value.address.clone());
     let was_left_out = loaded.state.entries.get(&slot).is_some_and(|entry| entry.is_placeholder());
@@ -150,11 +145,15 @@ fn is_secret_by_default(loaded: &Loaded<'_>, value: &Value) -> bool {
         || secrecy::guess(syntax, &value.address.key, value.text.expose(), value.literal)
 }
 
-fn put_draws(state: &mut State, address: &Address, value: Option<&Stored>) {
-    let mut slot_of = Slot::of_draws(address);
-    for produced in value.into_iter().flat_map(Stored::produced) {
-        if let Some(slot) = slot_of(produced) {
-            state.put(slot, produced.result.as_str().into());
+/// A required variable counts as secret, but has no secret to replace.
+fn is_a_secret(loaded: &Loaded<'_>, variable: &Variable) -> bool {
+    !variable.is_required() && loaded.project.engine.dialect().own_secrecy(variable).is_secret()
+}
+
+fn put_draws(state: &mut State, address: &Address, variable: &Variable) {
+    for (draw, result) in variable.draws() {
+        if let Some(result) = result {
+            state.put(Slot::draw(address.clone(), draw), result.into());
         }
     }
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use varlace::seal::{Key, SealError, Sealed};
+use varlace::{Address, Draw};
 
-use super::{Address, Entry, Slot, State};
+use super::{Entry, Slot, State};
 use crate::{Error, Location, Result, Source};
 
 const HEADER: &str = "varlace state ";
@@ -20,7 +21,7 @@ impl Slot {
         let kind = self
             .draw
             .as_ref()
-            .map_or("set".to_owned(), |(call, nth)| format!("{}#{nth}", encode(call)));
+            .map_or("set".to_owned(), |Draw { call, nth }| format!("{}#{nth}", encode(call)));
         format!(
             "{} {} {kind}",
             self.address.service.as_deref().map_or(SHARED.to_owned(), encode),
@@ -32,11 +33,11 @@ impl Slot {
         let decode = |text: &str| percent_decode_str(text).decode_utf8().ok().map(String::from);
         let service = if service == SHARED { None } else { Some(decode(service)?) };
         let draw = match kind.split_once('#') {
-            Some((call, nth)) => Some((decode(call)?, nth.parse().ok()?)),
+            Some((call, nth)) => Some(Draw { call: decode(call)?, nth: nth.parse().ok()? }),
             None if kind == "set" => None,
             None => return None,
         };
-        Some(Self { address: Address { service, key: decode(key)? }, draw })
+        Some(Self { address: Address::from((service, decode(key)?)), draw })
     }
 }
 

@@ -3,47 +3,19 @@
 mod format;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 
-use serde::Serialize;
-use varlace::Variable;
-use varlace::ast::{Origin, Produced};
 use varlace::seal::{Key, Sealed};
+use varlace::{Address, Draw, Variable};
 
 use crate::store::state_file;
 use crate::{Diagnostic, Error, Keyring, Location, Result};
-
-/// A variable of a service, or of the shared tier.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Address {
-    /// The service, or `None` for the shared tier.
-    pub service: Option<String>,
-    /// The key.
-    pub key: String,
-}
-
-impl Address {
-    /// The variable `key` of `service`.
-    pub fn new(service: Option<&str>, key: &str) -> Self {
-        Self { service: service.map(str::to_owned), key: key.to_owned() }
-    }
-}
-
-impl fmt::Display for Address {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.service {
-            Some(service) => write!(f, "{service}.{}", self.key),
-            None => write!(f, "shared {}", self.key),
-        }
-    }
-}
 
 /// What one entry of the state is for.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Slot {
     pub(crate) address: Address,
-    /// For a draw of the config's value: its call, and which of those in the value it is, from 1.
-    pub(crate) draw: Option<(String, usize)>,
+    /// Which draw of the config's value it is, unless it is the value of a `set`.
+    pub(crate) draw: Option<Draw>,
 }
 
 impl Slot {
@@ -51,14 +23,8 @@ impl Slot {
         Self { address, draw: None }
     }
 
-    /// Names a value's draws, when it is called on each of its produced parts in turn.
-    pub(crate) fn of_draws(address: &Address) -> impl FnMut(&Produced) -> Option<Self> {
-        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-        move |produced| {
-            let Origin::Draw(call) = &produced.origin else { return None };
-            let count = counts.entry(call.clone()).and_modify(|count| *count += 1).or_insert(1);
-            Some(Self { address: address.clone(), draw: Some((call.clone(), *count)) })
-        }
+    pub(crate) fn draw(address: Address, draw: Draw) -> Self {
+        Self { address, draw: Some(draw) }
     }
 }
 
@@ -79,9 +45,14 @@ impl Entry {
         }
     }
 
+    /// Its text, if it is open and has one.
+    pub(crate) fn text(&self) -> Option<&str> {
+        Some(self.value()?.value()?.text())
+    }
+
     /// Whether it only says that a value is required, as `apply --from` does of a secret that it leaves out.
     pub(crate) fn is_placeholder(&self) -> bool {
-        self.value().is_some_and(|variable| variable.value().is_none())
+        self.value().is_some_and(Variable::is_required)
     }
 }
 

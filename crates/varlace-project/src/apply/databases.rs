@@ -4,26 +4,23 @@ use varlace_ast::{Origin, Part, Produced};
 use varlace_eval::ALPHANUMERIC;
 
 use super::Draft;
-use super::variables::PENDING_ADDRESS;
-use crate::dialect::{Address, Database, Piece};
-use crate::environment::Owner;
-use crate::{Problem, Variable};
+use super::variables::UNSETTLED_HOST;
+use crate::dialect::{Database, Endpoint, Piece};
+use crate::{Address, Problem};
 
 const PASSWORD_LENGTH: usize = 24;
 
 impl Draft<'_> {
     pub(super) fn add_database_variables(&mut self, service: &str, database: &Database) {
-        // The name was refused, and references that cannot be spelt would only echo that.
+        // The name was refused, and references that cannot be spelt would only repeat that.
         let Some(spelt) = self.dialect.syntax.spell_service(service) else { return };
-        let owner = Owner::Service(service.to_owned());
         for (key, pieces) in &database.variables {
-            self.check_place(&owner, key);
+            let address = Address::new(Some(service), key);
+            self.check_address(&address);
             let parts = pieces.iter().map(|piece| self.spell(piece, service, &spelt)).collect();
             match self.dialect.evaluator().assemble(parts) {
-                Ok(stored) => {
-                    self.store(owner.clone(), key.clone(), Variable::new(stored, false), false)
-                }
-                Err(error) => self.refuse(Problem::written(&error).in_variable(&owner, key)),
+                Ok(stored) => self.store(address, self.dialect.variable(stored, false), false),
+                Err(error) => self.refuse(Problem::written(&error).in_variable(&address)),
             }
         }
     }
@@ -42,18 +39,20 @@ impl Draft<'_> {
         let produced = |written: String, origin: Origin, result: String, secret: bool| {
             Part::Produced(Produced { written, origin, stored: result.clone(), result, secret })
         };
-        let address = |written: String, origin: Origin| {
-            produced(written, origin, PENDING_ADDRESS.into(), false)
+        let unsettled = |written: String, origin: Origin| {
+            produced(written, origin, UNSETTLED_HOST.into(), false)
         };
-        match (piece, dialect.address_key(Address::Host), dialect.address_key(Address::Port)) {
+        match (piece, dialect.key_of(Endpoint::Host), dialect.key_of(Endpoint::Port)) {
             (Piece::Text(text), ..) => Part::Written(text.clone()),
             (Piece::Variable(key), ..) => reference(key, None),
             (Piece::Host, Some(key), _) | (Piece::Port, _, Some(key)) => reference(key, None),
             (Piece::UrlPart(key), ..) => reference(key, dialect.url_filter()),
             (Piece::Host, None, _) => {
-                address(format!("${{{{ host({service}) }}}}"), Origin::Host(service.into()))
+                unsettled(format!("${{{{ host({service}) }}}}"), Origin::Host(service.into()))
             }
-            (Piece::Port, _, None) => address(PENDING_ADDRESS.into(), Origin::Port(service.into())),
+            (Piece::Port, _, None) => {
+                unsettled(UNSETTLED_HOST.into(), Origin::Port(service.into()))
+            }
             (Piece::Password, ..) => {
                 let call = format!("secret({PASSWORD_LENGTH})");
                 let password = self.draws.text(PASSWORD_LENGTH, ALPHANUMERIC);

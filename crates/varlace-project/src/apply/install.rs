@@ -5,18 +5,20 @@ use std::collections::BTreeMap;
 use varlace_ast::{Choices, ErrorKind, Excerpt, Part, Span};
 use varlace_eval::{Answer, Place};
 
-use super::addresses::addressee;
+use super::parts::edited;
+use super::variables::Typed;
 use super::{Draft, respell};
-use crate::environment::Owner;
-use crate::references::references;
-use crate::{AddService, ChangeError, Input, Install, Problem, Variable, Written};
+use crate::index::{host_named_by, references};
+use crate::{
+    Address, ChangeError, Dialect, Input, Install, Kind, Problem, Secrecy, Tier, Variable, Written,
+};
 
 /// From each of the template's services to the name that it gets.
 type Names<'a> = BTreeMap<&'a str, &'a str>;
 
 impl Draft<'_> {
-    pub(super) fn install(&mut self, install: Install) -> Result<(), Problem> {
-        let Install { template, inputs, names: given } = &install;
+    pub(super) fn install(&mut self, install: &Install) -> Result<(), Problem> {
+        let Install { template, inputs, names: given, .. } = install;
         let answers = self.answers(&template.inputs, inputs);
         let names: Names<'_> = template
             .services
@@ -29,28 +31,25 @@ impl Draft<'_> {
 
         for (service, &name) in template.services.values().zip(names.values()) {
             let is_taken = self.environment.service(name).is_some();
-            let added = self.add_service(AddService {
-                service: name.to_owned(),
-                kind: service.kind.clone(),
-                port: service.port,
-                domains: service.domains.clone(),
-                branch: service.branch.clone(),
-                host: service.host.clone(),
-            });
-            if let Err(problem) = added {
+            let mut settings = service.settings.clone();
+            // A template is a stranger's, so it cannot give itself the shared secrets.
+            if settings.kind == Kind::App {
+                settings.inherit &= install.inherit;
+            }
+            if let Err(problem) = self.add_service(name, settings) {
                 self.refuse(problem);
             }
             if is_taken {
-                self.log.unknowable.insert(name.to_owned());
+                self.log.incomplete.insert(name.to_owned());
                 continue;
             }
-            for (owner, variables, place) in [
-                (Owner::File(name.to_owned()), &service.file, Place::File),
-                (Owner::Service(name.to_owned()), &service.variables, Place::Template(&answers)),
-            ] {
-                variables.iter().for_each(|(key, variable)| {
-                    self.install_variable(&owner, key, variable, place, &names)
-                });
+            for (address, variable) in service.all_stored(name) {
+                let place = if address.tier() == Tier::File {
+                    Place::File
+                } else {
+                    Place::Template(&answers)
+                };
+                self.install_variable(address, variable, place, &names);
             }
         }
         Ok(())
@@ -84,63 +83,72 @@ impl Draft<'_> {
 
     fn install_variable(
         &mut self,
-        owner: &Owner,
-        key: &str,
+        address: Address,
         variable: &Variable,
         place: Place<'_>,
         names: &Names<'_>,
     ) {
         let Some(value) = variable.value() else {
-            self.check_place(owner, key);
-            return self.store(owner.clone(), key.to_owned(), Variable::required(), false);
+            self.check_address(&address);
+            return self.store(address, Variable::required(), false);
         };
+        let dialect = self.dialect;
         // Only what was typed counts: results that a stranger's template brings along do not.
-        let (variable, refused) = self.evaluate(
-            owner,
-            key,
-            &value.written(),
-            place,
-            false,
-            variable.is_marked().then_some(true),
-        );
+        let text = &value.written();
+        let is_secret = (dialect.own_secrecy(variable) == Secrecy::Typed).then_some(true);
+        let (variable, is_refused) =
+            self.evaluate(&address, &Typed { text, place, is_literal: false, is_secret });
 
-        let (dialect, mut start, mut strangers) = (self.dialect, 0, Vec::new());
-        let renamed = variable.edited(dialect, |part| {
-            let named: Vec<(Span, &str)> = match &*part {
-                Part::Written(text) => references(&dialect.syntax, text)
-                    .filter_map(|(span, it)| Some((span, it.service?.text)))
-                    .collect(),
-                Part::Produced(it) => addressee(it)
-                    .map(|name| (Span::new(0, it.written.len()), name))
-                    .into_iter()
-                    .collect(),
-            };
-            for (span, service) in
-                named.into_iter().filter(|(_, service)| !names.contains_key(service))
-            {
-                strangers.push((
-                    Span::new(start + span.start, start + span.end),
-                    Excerpt::new(service, variable.is_marked()),
-                ));
-            }
-            start += part.written().len();
+        let strangers = services_outside(dialect, &variable, names);
+        let renamed = edited(dialect, &variable, |part| {
             respell::services(&dialect.syntax, part, |service| names.get(service).copied());
             Ok(())
         });
         match renamed {
-            Ok(renamed) if strangers.is_empty() => {
-                return self.store(owner.clone(), key.to_owned(), renamed, refused);
-            }
+            Ok(renamed) if strangers.is_empty() => return self.store(address, renamed, is_refused),
             Ok(_) => {}
-            Err(error) => self.refuse(Problem::written(&error).in_variable(owner, key)),
+            Err(error) => self.refuse(Problem::written(&error).in_variable(&address)),
         }
         for (span, service) in strangers {
-            if !self.errors.is_full() {
-                self.refuse(outside(service, names).at(Some(span)).in_variable(owner, key));
+            if !self.findings.errors.is_full() {
+                self.refuse(outside(service, names).at(Some(span)).in_variable(&address));
             }
         }
-        self.store(owner.clone(), key.to_owned(), "".into(), true);
+        self.store(address, "".into(), true);
     }
+}
+
+/// The services that a value names and the template lacks, each with its span in the written text.
+fn services_outside(
+    dialect: &Dialect,
+    variable: &Variable,
+    names: &Names<'_>,
+) -> Vec<(Span, Excerpt)> {
+    let is_hidden = dialect.own_secrecy(variable) == Secrecy::Typed;
+    let mut strangers = Vec::new();
+    let mut start = 0;
+    for part in variable.outline().into_iter().flat_map(|outline| outline.to_parts()) {
+        let mut note = |span: Span, service: Option<&str>| {
+            if let Some(service) = service.filter(|service| !names.contains_key(service)) {
+                strangers.push((
+                    Span::new(start + span.start, start + span.end),
+                    Excerpt::new(service, is_hidden),
+                ));
+            }
+        };
+        match &part {
+            Part::Produced(produced) => {
+                note(Span::new(0, produced.written.len()), host_named_by(produced))
+            }
+            Part::Written(text) => {
+                for (span, reference) in references(&dialect.syntax, text) {
+                    note(span, reference.service.map(|service| service.text));
+                }
+            }
+        }
+        start += part.written().len();
+    }
+    strangers
 }
 
 fn outside(service: Excerpt, names: &Names<'_>) -> Problem {

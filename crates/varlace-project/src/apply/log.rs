@@ -1,79 +1,120 @@
 //! What the checks of a change set's end state need to know of the way there.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use crate::environment::Owner;
-use crate::references::Named;
+use crate::index::Named;
+use crate::{Address, Tier};
 
+/// Its names are those of the end state.
 #[derive(Default)]
-pub(super) struct Log {
-    pub(super) writes: BTreeMap<Owner, BTreeMap<String, Write>>,
-    /// Services whose host name or port may have changed, or all of them.
+pub(crate) struct Log {
+    /// By service, with `None` for the shared tier.
+    writes: HashMap<Option<String>, BTreeMap<(Tier, String), LoggedWrite>>,
+    /// Each name under which a service may differ from before.
+    pub(super) touched: BTreeSet<String>,
+    pub(super) added: HashSet<String>,
+    /// The services whose host name or port may have changed.
     pub(super) moved: HashSet<String>,
-    pub(super) all_moved: bool,
-    /// Services that could not be added as asked, whose keys nobody can know.
-    pub(super) unknowable: HashSet<String>,
-    pub(super) renames: Renames,
+    pub(super) have_all_moved: bool,
+    /// The services that a refused change has left without the keys that it meant them to have.
+    pub(crate) incomplete: HashSet<String>,
+    pub(crate) renames: Renames,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Write {
-    pub(super) change: usize,
-    pub(super) refused: bool,
+pub(crate) struct LoggedWrite {
+    /// The position of the change.
+    pub(crate) change: usize,
+    pub(crate) is_refused: bool,
 }
 
 impl Log {
-    pub(super) fn write(&self, owner: &Owner, key: &str) -> Option<Write> {
-        self.writes.get(owner)?.get(key).copied()
+    pub(crate) fn write(&self, address: &Address) -> Option<LoggedWrite> {
+        self.writes.get(&address.service)?.get(&(address.tier(), address.key.clone())).copied()
+    }
+
+    /// The variables that were written, in the order of the changes.
+    pub(crate) fn writes(&self) -> Vec<(usize, Address)> {
+        let mut all = Vec::new();
+        for (service, writes) in &self.writes {
+            for ((tier, key), write) in writes {
+                let address = Address::in_tier(*tier, service.as_deref().unwrap_or_default(), key);
+                all.extend(address.map(|address| (write.change, address)));
+            }
+        }
+        all.sort_unstable();
+        all
+    }
+
+    pub(super) fn note_write(&mut self, address: Address, write: LoggedWrite) {
+        let tier = address.tier();
+        self.writes.entry(address.service).or_default().insert((tier, address.key), write);
+    }
+
+    pub(super) fn forget_write(&mut self, address: &Address) -> Option<LoggedWrite> {
+        self.writes.get_mut(&address.service)?.remove(&(address.tier(), address.key.clone()))
+    }
+
+    pub(super) fn touch(&mut self, service: &str) {
+        if !self.touched.contains(service) {
+            self.touched.insert(service.to_owned());
+        }
     }
 
     pub(super) fn remove_service(&mut self, name: &str) {
-        self.writes.remove(&Owner::Service(name.to_owned()));
-        self.writes.remove(&Owner::File(name.to_owned()));
+        self.touch(name);
+        self.added.remove(name);
+        self.writes.remove(&Some(name.to_owned()));
         self.renames.services.remove(name);
         self.renames.keys.remove(name);
     }
 
     pub(super) fn rename_service(&mut self, from: &str, to: &str) {
-        for owner in [Owner::Service, Owner::File] {
-            if let Some(writes) = self.writes.remove(&owner(from.to_owned())) {
-                self.writes.insert(owner(to.to_owned()), writes);
-            }
+        self.touch(from);
+        self.touch(to);
+        if self.added.remove(from) {
+            self.added.insert(to.to_owned());
+        }
+        if let Some(writes) = self.writes.remove(&Some(from.to_owned())) {
+            self.writes.insert(Some(to.to_owned()), writes);
         }
         if let Some(keys) = self.renames.keys.remove(from) {
             self.renames.keys.insert(to.to_owned(), keys);
         }
-        rename(&mut self.renames.services, from, to);
+        note_rename(&mut self.renames.services, from, to);
         self.moved.insert(to.to_owned());
     }
 
-    /// `seers` are the services that see the variable.
-    pub(super) fn rename_key<'a>(
-        &mut self,
-        owner: &Owner,
-        seers: impl Iterator<Item = &'a String>,
-        from: &str,
-        to: &str,
-    ) {
-        if let Some(writes) = self.writes.get_mut(owner)
-            && let Some(write) = writes.remove(from)
-        {
-            writes.insert(to.to_owned(), write);
+    /// `readers` are the services that see the variable.
+    pub(super) fn rename_key(&mut self, from: &Address, to: &Address, readers: &BTreeSet<String>) {
+        if let Some(write) = self.forget_write(from) {
+            self.note_write(to.clone(), write);
         }
-        seers.for_each(|service| {
-            rename(self.renames.keys.entry(service.clone()).or_default(), from, to)
-        });
+        for service in readers {
+            note_rename(self.renames.keys.entry(service.clone()).or_default(), &from.key, &to.key);
+        }
+    }
+
+    /// The name that a service had before the change set, if it was there and had another.
+    pub(super) fn renamed_from(&self, name: &str) -> Option<&str> {
+        self.renames.services.get(name).filter(|_| !self.added.contains(name)).map(String::as_str)
+    }
+
+    /// Those services, from old name to new.
+    pub(super) fn renamed_services(&self) -> BTreeMap<String, String> {
+        let names = self.renames.services.keys();
+        names.filter_map(|name| Some((self.renamed_from(name)?.to_owned(), name.clone()))).collect()
     }
 }
 
-/// From names of the end state to those that they had before the change set.
+/// From names of the end state to those that they had at first.
 #[derive(Default)]
 pub(crate) struct Renames {
     services: HashMap<String, String>,
     keys: HashMap<String, HashMap<String, String>>,
 }
 
-fn rename(formers: &mut HashMap<String, String>, from: &str, to: &str) {
+fn note_rename(formers: &mut HashMap<String, String>, from: &str, to: &str) {
     let former = formers.remove(from).unwrap_or_else(|| from.to_owned());
     if former != to {
         formers.insert(to.to_owned(), former);
@@ -90,11 +131,15 @@ impl Renames {
         (self.former_service(service), former_key.map_or(key, String::as_str))
     }
 
-    /// The former names of services, and of variables.
-    pub(super) fn vacated(&self) -> (HashSet<&str>, HashSet<Named<'_>>) {
-        let variables = self.keys.iter().flat_map(|(service, keys)| {
-            keys.values().map(|key| (self.former_service(service), key.as_str()))
-        });
-        (self.services.values().map(String::as_str).collect(), variables.collect())
+    /// The names that services have given up.
+    pub(crate) fn old_services(&self) -> impl Iterator<Item = &str> {
+        self.services.values().map(String::as_str)
+    }
+
+    /// The keys that variables have given up, each with its service's present name.
+    pub(crate) fn old_keys(&self) -> impl Iterator<Item = Named<'_>> {
+        self.keys
+            .iter()
+            .flat_map(|(service, keys)| keys.values().map(|key| (service.as_str(), key.as_str())))
     }
 }

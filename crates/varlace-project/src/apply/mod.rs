@@ -1,68 +1,79 @@
-//! Applies a change set: each change in order to a draft, and then the checks of its end state.
+//! Makes the changes of a change set, in order, to a draft. What they break is for `verify` to say.
 
-mod addresses;
 mod databases;
+mod draws;
+mod edits;
+mod fork;
+mod hosts;
 mod install;
 mod log;
-mod mentions;
+mod options;
+mod parts;
 mod rename;
 mod respell;
 mod services;
 mod variables;
-mod verify;
 
 use varlace_eval::Draws;
 
-pub(crate) use self::addresses::follow;
-use self::log::Log;
-pub(crate) use self::log::Renames;
-use self::mentions::Mentions;
-use self::verify::Verifier;
-use crate::impact::Impact;
-use crate::problem::List;
-use crate::referrers::Referrers;
+pub use self::fork::Fork;
+pub(crate) use self::fork::map_variables;
+pub(crate) use self::hosts::with_hosts_followed;
+pub(crate) use self::log::{Log, LoggedWrite, Renames};
+pub use self::options::{Kept, Options};
+use crate::index::Index;
+use crate::problem::Findings;
 use crate::scope::Scope;
-use crate::{Change, Dialect, Environment, Plan, Problem, Problems};
+use crate::verify::validity;
+use crate::{Address, Change, Dialect, Environment, Problem, Variable};
 
 /// An environment partway through a change set.
 ///
 /// A change that is refused is still made as far as it can be, so that the changes after it
-/// report their own faults and not its echoes.
+/// report only their own faults.
 struct Draft<'a> {
     dialect: &'a Dialect,
     before: &'a Environment,
+    index_before: &'a Index,
     staged: &'a [&'a str],
     environment: Environment,
     draws: Draws,
     /// The position of the change that is being made.
     change: usize,
     log: Log,
-    /// Made at the first rename, and kept current from then on.
-    mentions: Option<Mentions>,
-    errors: List,
-    warnings: List,
+    /// The old links and those of all that was put since. It is made at the first rename.
+    all_links: Option<Index>,
+    findings: Findings,
 }
 
-pub(crate) fn apply<'a>(
-    before: Scope<'a>,
+/// Where a change set has led, before anyone has asked what it breaks.
+pub(crate) struct Drafted {
+    pub(crate) environment: Environment,
+    pub(crate) log: Log,
+    pub(crate) findings: Findings,
+}
+
+pub(crate) fn draft(
+    before: Scope<'_>,
+    index: &Index,
     draws: Draws,
     changes: impl IntoIterator<Item = Change>,
-    staged: &'a [&'a str],
-) -> Result<Plan, Problems> {
+    options: Options<'_>,
+) -> Drafted {
     let mut draft = Draft {
         dialect: before.dialect,
         before: before.environment,
-        staged,
+        index_before: index,
+        staged: options.staged,
         environment: before.environment.clone(),
         draws,
         change: 0,
         log: Log::default(),
-        mentions: None,
-        errors: List::default(),
-        warnings: List::default(),
+        all_links: None,
+        findings: Findings::default(),
     };
     for change in changes {
-        if draft.errors.is_full() {
+        if draft.findings.errors.is_full() {
             break;
         }
         if let Err(problem) = draft.make(change) {
@@ -70,56 +81,95 @@ pub(crate) fn apply<'a>(
         }
         draft.change += 1;
     }
-    let first_of_end_state = draft.errors.len();
-    draft.settle_addresses();
-    let after =
-        Scope::new(before.dialect, &draft.environment).changed_from(before.environment, staged);
-    conclude(before, after, &draft.log, (draft.errors, first_of_end_state), draft.warnings)
-}
-
-pub(crate) fn compare(before: Scope<'_>, after: &Environment) -> Result<Plan, Problems> {
-    let after = Scope::new(before.dialect, after).changed_from(before.environment, &[]);
-    conclude(before, after, &Log::default(), (List::default(), 0), List::default())
-}
-
-/// Checks the end state, and makes the plan if nothing was refused.
-fn conclude<'a>(
-    before: Scope<'a>,
-    after: Scope<'a>,
-    log: &'a Log,
-    (mut errors, first_of_end_state): (List, usize),
-    mut warnings: List,
-) -> Result<Plan, Problems> {
-    let referrers = Referrers::of(after);
-    let impact = Impact::between(before, after, &referrers);
-    Verifier { before, after, log, errors: &mut errors, warnings: &mut warnings }
-        .verify(&referrers, &impact);
-    errors.sort_from(first_of_end_state);
-
-    if errors.len() > 0 {
-        return Err(Problems { errors: errors.finish(after), warnings: warnings.finish(after) });
+    draft.findings.errors_of_changes = draft.findings.errors.len();
+    draft.settle_hosts();
+    if let Some(kept) = options.draws {
+        draft.restore_draws(kept);
     }
-    Ok(Plan::new(before, after, &referrers, &impact, &log.renames, warnings))
+    Drafted { environment: draft.environment, log: draft.log, findings: draft.findings }
+}
+
+impl Drafted {
+    /// An end state that no change set has made, and so nothing has checked.
+    pub(crate) fn given(before: Scope<'_>, after: &Environment) -> Self {
+        let mut log = Log::default();
+        for (name, _) in before.environment.services().chain(after.services()) {
+            // Where two environments share a service, neither has changed it.
+            let both = before.environment.service(name).zip(after.service(name));
+            if !both.is_some_and(|(old, new)| std::ptr::eq(old, new)) {
+                log.touch(name);
+            }
+        }
+        let mut drafted = Self { environment: after.clone(), log, findings: Findings::default() };
+        for problem in validity::of_edits(before.dialect, &drafted.edits(before.environment)) {
+            drafted.findings.errors.push(problem);
+        }
+        drafted
+    }
 }
 
 impl Draft<'_> {
     fn make(&mut self, change: Change) -> Result<(), Problem> {
         match change {
             Change::Set(set) => self.set(set),
-            Change::Unset { service, key, place } => self.unset(service, &key, place),
-            Change::Require { service, key } => self.require(service, key),
-            Change::AddService(add) => self.add_service(add),
+            Change::Unset { service, key, place } => {
+                self.unset(&variables::address(service, key, place)?)
+            }
+            Change::Require { service, key } => self.require((service, key).into()),
+            Change::AddService(add) => self.add_service(&add.service, add.settings),
             Change::UpdateService(update) => self.update_service(update),
             Change::RemoveService { service } => self.remove_service(&service),
             Change::RenameService { service, to } => self.rename_service(&service, &to),
-            Change::RenameKey { service, key, to } => self.rename_key(service, &key, &to),
-            Change::Rotate { service, key } => self.rotate(service, key),
-            Change::Install(install) => self.install(install),
+            Change::RenameKey { service, key, to } => self.rename_key(&(service, key).into(), &to),
+            Change::Rotate { service, key } => self.rotate(&(service, key).into()),
+            Change::Install(install) => self.install(&install),
+            // `Change` is of another crate, which is released with this one.
+            _ => Err(Problem::new(crate::ChangeError::UnknownChange)),
         }
     }
 
+    /// Every variable gets into the draft through this.
+    fn put(&mut self, address: &Address, variable: Variable) -> bool {
+        if let Some(links) = &mut self.all_links {
+            links.add(&self.dialect.syntax, address, &variable);
+        }
+        if let Some(service) = address.service() {
+            self.log.touch(service);
+        }
+        self.environment.put(address, variable)
+    }
+
+    fn take(&mut self, address: &Address) -> Option<Variable> {
+        if let Some(service) = address.service() {
+            self.log.touch(service);
+        }
+        self.environment.take(address)
+    }
+
+    /// The shared variables, and those of the services that the changes have touched.
+    fn touched_variables(&self, wanted: impl Fn(&Variable) -> bool) -> Vec<(Address, Variable)> {
+        let mut found = Vec::new();
+        for (key, variable) in
+            self.environment.shared.iter().filter(|(_, variable)| wanted(variable))
+        {
+            found.push((Address::new(None, key), variable.clone()));
+        }
+        for (name, service) in
+            self.log.touched.iter().filter_map(|name| self.environment.entry(name))
+        {
+            for (key, variable) in service.file.iter().filter(|(_, variable)| wanted(variable)) {
+                found.push((Address::in_file(name, key), variable.clone()));
+            }
+            for (key, variable) in service.variables.iter().filter(|(_, variable)| wanted(variable))
+            {
+                found.push((Address::new(Some(name), key), variable.clone()));
+            }
+        }
+        found
+    }
+
     fn refuse(&mut self, problem: Problem) {
-        self.errors.push(problem.of_change(Some(self.change)));
+        self.findings.errors.push(problem.of_change(Some(self.change)));
     }
 
     fn scope(&self) -> Scope<'_> {

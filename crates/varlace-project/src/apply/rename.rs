@@ -5,149 +5,171 @@ use std::collections::BTreeSet;
 use varlace_ast::Part;
 use varlace_resolve::Source;
 
-use super::mentions::{Mentions, Slot};
-use super::variables::owner;
+use super::parts::edited;
 use super::{Draft, respell};
-use crate::environment::Owner;
-use crate::{ChangeError, Place, Problem};
+use crate::index::{Index, Link};
+use crate::{Address, ChangeError, Problem, Tier};
+
+/// One rename of a key.
+struct KeyRename<'a> {
+    from: &'a Address,
+    to: &'a str,
+    /// The services that see the variable.
+    readers: BTreeSet<String>,
+}
+
+/// What a value's `${{ KEY }}` becomes.
+enum OwnKey {
+    /// It means another variable.
+    Stays,
+    Becomes(String),
+    /// It is in a shared value, and no spelling is right for every app.
+    CannotFollow,
+}
 
 impl Draft<'_> {
     pub(super) fn rename_service(&mut self, from: &str, to: &str) -> Result<(), Problem> {
-        self.existing(from)?;
+        self.scope().service(from)?;
         self.check_new_name(to)?;
-        let mut slots = self.mentions().take_service(from);
+        let mut holders: BTreeSet<Address> =
+            self.all_links().to_service(from).map(Link::address).collect();
         let service = self.environment.remove_service(from).unwrap_or_default();
-        slots.extend(
-            service.variables.keys().map(|key| (Owner::Service(to.to_owned()), key.clone())),
-        );
+        // Its own variables have new addresses, and so need new links.
+        holders.extend(service.variables.keys().map(|key| Address::new(Some(to), key)));
         self.environment.insert_service(to, service);
         self.log.rename_service(from, to);
 
         let syntax = &self.dialect.syntax;
-        for slot in slots {
-            self.rewrite(slot, |part| {
+        for holder in holders {
+            self.rewrite(&holder, |part| {
                 respell::services(syntax, part, |name| (name == from).then_some(to))
             });
         }
         Ok(())
     }
 
-    pub(super) fn rename_key(
-        &mut self,
-        service: Option<String>,
-        from: &str,
-        to: &str,
-    ) -> Result<(), Problem> {
-        let owner = owner(service, Place::Variable)?;
-        let variable = self.stored(&owner, from)?.clone();
-        let seers: BTreeSet<String> = match owner.service() {
+    pub(super) fn rename_key(&mut self, from: &Address, to: &str) -> Result<(), Problem> {
+        self.scope().stored(from)?;
+        let readers = match from.service() {
             Some(service) => [service.to_owned()].into(),
-            None => self.environment.heirs(from).map(str::to_owned).collect(),
+            None => self.environment.heirs(&from.key).map(str::to_owned).collect(),
         };
-        self.check_new_key(&owner, &seers, to)
-            .map_err(|problem| problem.in_variable(&owner, from))?;
+        let rename = KeyRename { from, to, readers };
+        self.check_new_key(&rename).map_err(|problem| problem.in_variable(from))?;
 
-        let mut slots: BTreeSet<Slot> = BTreeSet::new();
-        for service in seers.iter().map(|service| Some(service.as_str())).chain([None]) {
-            slots.extend(self.mentions().take_variable(service, from));
+        let mut holders = BTreeSet::new();
+        for service in rename.readers.iter().map(|service| Some(service.as_str())).chain([None]) {
+            holders.extend(self.all_links().to_key(service, &from.key).map(Link::address));
+        }
+        for holder in holders {
+            self.rewrite_key(&holder, &rename);
         }
         // The variable moves last, so that it is rewritten too if it references itself.
-        for slot in slots {
-            self.rewrite_key(slot, &owner, &seers, from, to);
+        let new_address = Address::new(from.service(), to);
+        if let Some(variable) = self.take(from) {
+            self.put(&new_address, variable);
         }
-        let moved = self.environment.map_mut(&owner).and_then(|variables| variables.remove(from));
-        self.put(&owner, to.to_owned(), moved.unwrap_or(variable));
-        self.log.rename_key(&owner, seers.iter(), from, to);
+        self.log.rename_key(from, &new_address, &rename.readers);
         Ok(())
     }
 
-    fn check_new_key(
-        &self,
-        owner: &Owner,
-        seers: &BTreeSet<String>,
-        key: &str,
-    ) -> Result<(), Problem> {
+    fn check_new_key(&self, rename: &KeyRename<'_>) -> Result<(), Problem> {
+        let key = rename.to;
         if !self.dialect.key.accepts(key) {
-            return Err(Problem::invalid_key(self.dialect, owner.service(), key));
+            return Err(Problem::invalid_key(self.dialect, rename.from.service(), key));
         }
-        let sees_it =
-            |service: &&String| self.scope().rehearsing(service).get(service, key).is_ok();
-        let is_shared = *owner == Owner::Shared && self.environment.shared.contains_key(key);
-        match is_shared
-            .then(|| "the shared tier".to_owned())
-            .or_else(|| seers.iter().find(sees_it).cloned())
+        let taken = |owner: &str| {
+            Problem::new(ChangeError::KeyExists { owner: owner.to_owned(), key: key.to_owned() })
+        };
+        if rename.from.tier() == Tier::Shared && self.environment.shared.contains_key(key) {
+            return Err(taken("the shared tier"));
+        }
+        match rename
+            .readers
+            .iter()
+            .find(|service| self.scope().rehearsing(service).get(service, key).is_ok())
         {
-            Some(owner) => Err(Problem::new(ChangeError::KeyExists { owner, key: key.to_owned() })),
+            Some(service) => Err(taken(service)),
             None => Ok(()),
         }
     }
 
-    /// Rewrites the references in `slot` that mean the variable `from` of `renamed`, which `seers` see.
-    fn rewrite_key(
-        &mut self,
-        slot: Slot,
-        renamed: &Owner,
-        seers: &BTreeSet<String>,
-        from: &str,
-        to: &str,
-    ) {
-        // Whether `${{ KEY }}` means it for some of the services that see this value, and for all.
-        let (for_some, for_all) = match slot.0.service() {
-            Some(service) => (seers.contains(service), true),
-            None => {
-                let means: Vec<bool> =
-                    self.environment.heirs(&slot.1).map(|heir| seers.contains(heir)).collect();
-                (
-                    means.contains(&true) || means.is_empty() && *renamed == Owner::Shared,
-                    !means.contains(&false),
-                )
-            }
-        };
-        let syntax = &self.dialect.syntax;
-        // Without a service before it, a key with a dot would read as a service and a key.
-        let own_spelling = match to.contains('.') {
-            true => slot
-                .0
-                .service()
-                .and_then(|it| syntax.spell_service(it))
-                .map(|it| format!("{it}.{to}")),
-            false => Some(to.to_owned()).filter(|_| for_all),
-        };
+    /// Rewrites the references of `holder` that mean the renamed variable.
+    fn rewrite_key(&mut self, holder: &Address, rename: &KeyRename<'_>) {
+        let (syntax, own_key) = (&self.dialect.syntax, self.own_key_in(holder, rename));
         let mut is_stuck = false;
-        self.rewrite(slot.clone(), |part| {
-            respell::keys(syntax, part, |reference| match reference.service {
-                _ if reference.key.text != from => None,
-                Some(service) => seers.contains(service.text).then(|| to.to_owned()),
-                None if for_some => {
-                    is_stuck |= own_spelling.is_none();
-                    Some(own_spelling.clone().unwrap_or_else(|| from.to_owned()))
+        self.rewrite(holder, |part| {
+            respell::keys(syntax, part, |reference| match (reference.service, &own_key) {
+                _ if reference.key.text != rename.from.key => None,
+                (Some(service), _) => {
+                    rename.readers.contains(service.text).then(|| rename.to.to_owned())
                 }
-                None => None,
+                (None, OwnKey::Stays) => None,
+                (None, OwnKey::Becomes(spelling)) => Some(spelling.clone()),
+                (None, OwnKey::CannotFollow) => {
+                    is_stuck = true;
+                    None
+                }
             });
         });
         if is_stuck {
-            let error = ChangeError::SharedReference { key: from.to_owned() };
-            self.refuse(Problem::new(error).in_variable(&slot.0, &slot.1));
-            self.log.unknowable.extend(seers.iter().cloned());
+            let error = ChangeError::SharedReference { key: rename.from.key.clone() };
+            self.refuse(Problem::new(error).in_variable(holder));
+            self.log.incomplete.extend(rename.readers.iter().cloned());
         }
     }
 
-    fn rewrite(&mut self, (owner, key): Slot, mut edit: impl FnMut(&mut Part)) {
-        let Some(variable) = self.environment.map(&owner).and_then(|variables| variables.get(&key))
+    fn own_key_in(&self, holder: &Address, rename: &KeyRename<'_>) -> OwnKey {
+        // Without a service before it, a key with a dot would read as a service and a key.
+        let needs_service = rename.to.contains('.');
+        if let Some(service) = holder.service() {
+            return match self.dialect.syntax.spell_service(service) {
+                _ if !rename.readers.contains(service) => OwnKey::Stays,
+                _ if !needs_service => OwnKey::Becomes(rename.to.to_owned()),
+                Some(spelt) => OwnKey::Becomes(format!("{spelt}.{}", rename.to)),
+                None => OwnKey::CannotFollow,
+            };
+        }
+        let (mean_it, mean_another): (Vec<&str>, Vec<&str>) =
+            self.environment.heirs(&holder.key).partition(|heir| rename.readers.contains(*heir));
+        // With no app to see the value, its `${{ KEY }}` is taken for the shared one.
+        let is_meant =
+            !mean_it.is_empty() || mean_another.is_empty() && rename.from.tier() == Tier::Shared;
+        if !is_meant {
+            OwnKey::Stays
+        } else if needs_service || !mean_another.is_empty() {
+            OwnKey::CannotFollow
+        } else {
+            OwnKey::Becomes(rename.to.to_owned())
+        }
+    }
+
+    /// Edits a variable, if it is still there. A file's values belong to the file, and stay.
+    fn rewrite(&mut self, address: &Address, mut edit: impl FnMut(&mut Part)) {
+        let Some(variable) =
+            self.environment.stored(address).filter(|_| address.tier() != Tier::File)
         else {
             return;
         };
-        let edited = variable.edited(self.dialect, |part| {
+        let rewritten = edited(self.dialect, variable, |part| {
             edit(part);
             Ok(())
         });
-        match edited {
-            Ok(edited) => self.put(&owner, key, edited),
-            Err(error) => self.refuse(Problem::written(&error).in_variable(&owner, &key)),
+        match rewritten {
+            Ok(rewritten) => _ = self.put(address, rewritten),
+            Err(error) => self.refuse(Problem::written(&error).in_variable(address)),
         }
     }
 
-    fn mentions(&mut self) -> &mut Mentions {
-        self.mentions.get_or_insert_with(|| Mentions::of(&self.dialect.syntax, &self.environment))
+    /// None is ever taken out, so a link's variable may have changed or gone.
+    fn all_links(&mut self) -> &Index {
+        let links = self.all_links.take().unwrap_or_else(|| {
+            let mut links = self.index_before.clone();
+            for (address, variable) in self.touched_variables(|_| true) {
+                links.add(&self.dialect.syntax, &address, &variable);
+            }
+            links
+        });
+        self.all_links.insert(links)
     }
 }

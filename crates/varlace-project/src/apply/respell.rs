@@ -3,7 +3,7 @@
 use varlace_ast::{Argument, Expression, Origin, Part, Reference, Segment, Span, Term, Token};
 use varlace_grammar::{Syntax, arguments};
 
-use crate::references::references;
+use crate::index::references;
 
 /// Gives a part's services the names that `rename` has for them.
 pub(super) fn services<'a>(
@@ -14,8 +14,8 @@ pub(super) fn services<'a>(
     let produced = match part {
         Part::Produced(produced) => produced,
         Part::Written(text) => {
-            let edits = references(syntax, text).filter_map(|(_, it)| {
-                let service = it.service?;
+            let edits = references(syntax, text).filter_map(|(_, reference)| {
+                let service = reference.service?;
                 service_edit(syntax, text, service, rename(service.text)?)
             });
             return *text = splice(text, edits);
@@ -42,10 +42,9 @@ pub(super) fn keys(
     mut rename: impl FnMut(Reference<'_>) -> Option<String>,
 ) {
     if let Part::Written(text) = part {
-        *text = splice(
-            text,
-            references(syntax, text).filter_map(|(_, it)| Some((it.key.span(), rename(it)?))),
-        );
+        let edits = references(syntax, text)
+            .filter_map(|(_, reference)| Some((reference.key.span(), rename(reference)?)));
+        *text = splice(text, edits);
     }
 }
 

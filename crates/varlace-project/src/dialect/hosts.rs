@@ -1,7 +1,8 @@
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
-use crate::{Environment, Service};
+use super::EnvironmentFacts;
+use crate::Settings;
 
 const LONGEST_LABEL: usize = 63;
 const KEPT_OF_LONG_LABEL: usize = 54;
@@ -24,7 +25,13 @@ impl HostNames {
     }
 
     /// The host name of the service `name`.
-    pub fn of(&self, environment: &Environment, name: &str, service: &Service) -> String {
+    pub fn of<'a>(
+        &self,
+        environment: impl Into<EnvironmentFacts<'a>>,
+        name: &str,
+        service: &Settings,
+    ) -> String {
+        let environment = environment.into();
         let pattern = service.host.as_ref().or(environment.host.as_ref()).unwrap_or(&self.pattern);
         let slugified = self.slugifies.then(|| slugify(name));
         let slug = slugified.as_deref().unwrap_or(name);

@@ -3,23 +3,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Dialect, Environment, Kind, Service};
+use varlace_resolve::Value;
 
-/// What an injected variable is made from.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Facts<'a> {
-    /// The dialect.
-    pub dialect: &'a Dialect,
-    /// The environment.
-    pub environment: &'a Environment,
-    /// The service's name.
-    pub name: &'a str,
-    /// The service.
-    pub service: &'a Service,
-    /// The commit, if this is the service being released and one was given.
-    pub commit: Option<&'a str>,
-}
+use super::Facts;
+use crate::Kind;
 
 type Give = dyn for<'a> Fn(Facts<'a>) -> Option<Cow<'a, str>> + Send + Sync;
 
@@ -27,55 +14,60 @@ type Give = dyn for<'a> Fn(Facts<'a>) -> Option<Cow<'a, str>> + Send + Sync;
 #[derive(Clone)]
 pub struct Injected {
     give: Arc<Give>,
-    pub(super) address: Option<Address>,
+    is_secret: bool,
+    pub(super) endpoint: Option<Endpoint>,
 }
 
+/// The parts of a database's URL that say where it is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Address {
+pub(crate) enum Endpoint {
     Host,
     Port,
 }
 
 impl Injected {
     /// A variable whose value `give` makes, or that is absent where it gives `None`.
-    ///
-    /// Make it from the service's name and settings, the environment's and the commit: a change
-    /// set looks at it again when those change.
     pub fn new(
         give: impl for<'a> Fn(Facts<'a>) -> Option<Cow<'a, str>> + Send + Sync + 'static,
     ) -> Self {
-        Self { give: Arc::new(give), address: None }
+        Self { give: Arc::new(give), is_secret: false, endpoint: None }
+    }
+
+    /// Makes it a secret, such as a token. It is then masked like any other.
+    #[must_use]
+    pub fn secret(self) -> Self {
+        Self { is_secret: true, ..self }
     }
 
     /// The service's host name. A new database's URL references it.
     pub fn host_name() -> Self {
-        let host =
-            Self::new(|it| Some(it.dialect.hosts.of(it.environment, it.name, it.service).into()));
-        Self { address: Some(Address::Host), ..host }
+        let host = Self::new(|facts| {
+            Some(facts.dialect.hosts.of(facts.environment, facts.name, facts.service).into())
+        });
+        Self { endpoint: Some(Endpoint::Host), ..host }
     }
 
     /// The port that others reach the service on. A new database's URL references it.
     pub fn private_port() -> Self {
-        Self {
-            address: Some(Address::Port),
-            ..Self::new(|it| Some(it.dialect.port(it.service)?.to_string().into()))
-        }
+        let port = Self::new(|facts| Some(facts.dialect.port(facts.service)?.to_string().into()));
+        Self { endpoint: Some(Endpoint::Port), ..port }
     }
 
     /// `PORT`, and the variables of `standard` with `prefix` in place of `VARLACE_`.
     pub fn all(prefix: &str) -> BTreeMap<String, Self> {
         let prefixed = [
-            ("PROJECT_NAME", Self::new(|it| Some(it.environment.project.as_str().into()))),
-            ("ENVIRONMENT_NAME", Self::new(|it| Some(it.environment.name.as_str().into()))),
-            ("SERVICE_NAME", Self::new(|it| Some(it.name.into()))),
+            ("PROJECT_NAME", Self::new(|facts| Some(facts.environment.project.into()))),
+            ("ENVIRONMENT_NAME", Self::new(|facts| Some(facts.environment.name.into()))),
+            ("SERVICE_NAME", Self::new(|facts| Some(facts.name.into()))),
             ("PRIVATE_DOMAIN", Self::host_name()),
             ("PRIVATE_PORT", Self::private_port()),
-            ("PUBLIC_DOMAIN", Self::new(|it| it.service.domains.first().map(Cow::from))),
-            ("GIT_BRANCH", Self::new(|it| it.service.branch.as_ref().map(Cow::from))),
-            ("GIT_COMMIT_SHA", Self::new(|it| it.commit.map(Cow::from))),
+            ("PUBLIC_DOMAIN", Self::new(|facts| facts.service.domains.first().map(Cow::from))),
+            ("GIT_BRANCH", Self::new(|facts| facts.service.branch.as_ref().map(Cow::from))),
+            ("GIT_COMMIT_SHA", Self::new(|facts| facts.commit.map(Cow::from))),
         ];
-        let port = Self::new(|it| {
-            let port = it.dialect.port(it.service).filter(|_| it.service.kind == Kind::App)?;
+        let port = Self::new(|facts| {
+            let port =
+                facts.dialect.port(facts.service).filter(|_| facts.service.kind == Kind::App)?;
             Some(port.to_string().into())
         });
         let prefixed =
@@ -84,8 +76,12 @@ impl Injected {
     }
 
     #[inline]
-    pub(crate) fn value<'a>(&self, facts: Facts<'a>) -> Option<Cow<'a, str>> {
-        if facts.service.kind == Kind::Group { None } else { (self.give)(facts) }
+    pub(crate) fn value<'a>(&self, facts: Facts<'a>) -> Option<Value<'a>> {
+        if !facts.service.is_deployed() {
+            return None;
+        }
+        let text = (self.give)(facts)?;
+        Some(if self.is_secret { Value::InjectedSecret(text) } else { Value::Injected(text) })
     }
 }
 

@@ -1,10 +1,12 @@
 //! A dialect is data: every rule on which platforms differ.
 
 mod databases;
+mod facts;
 mod hosts;
 mod injected;
 mod nebula;
 mod railway;
+mod secrecy;
 mod shed;
 
 use std::collections::BTreeMap;
@@ -12,14 +14,16 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use databases::{Database, Piece};
+pub use facts::{EnvironmentFacts, Facts};
 pub use hosts::{HostNames, domain};
-pub(crate) use injected::Address;
-pub use injected::{Facts, Injected};
+pub(crate) use injected::Endpoint;
+pub use injected::Injected;
+pub(crate) use secrecy::has_filter_arguments;
 use varlace_eval::{Evaluator, Function, Rules};
 use varlace_grammar::{CharClass, NameRule, Syntax};
 use varlace_resolve::{Filter, Policy};
 
-use crate::{Kind, Problem, Service, Variable};
+use crate::{Kind, Problem, Settings};
 
 /// The rules and the wording of one platform. Start from a preset and change fields.
 #[derive(Clone, Debug)]
@@ -37,6 +41,9 @@ pub struct Dialect {
     pub slugs: bool,
     /// What a change set is refused for, beyond the faults of each value.
     pub write_checks: WriteChecks,
+    /// Whether a release's error names a missing target of a secret value. That is safe only if
+    /// every write has checked that it was a real name.
+    pub names_missing_targets: bool,
     /// How a service's host name is made.
     pub hosts: HostNames,
     /// The injected variables, by key.
@@ -49,6 +56,7 @@ pub struct Dialect {
 
 /// How far a change set is checked. What it is not refused for, it is warned of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum WriteChecks {
     /// Each value alone.
     Values,
@@ -112,6 +120,7 @@ impl Dialect {
             key: Syntax::standard().key,
             slugs: true,
             write_checks: WriteChecks::Releases,
+            names_missing_targets: false,
             hosts: HostNames::new("svc-{slug}"),
             injected: Injected::all("VARLACE_"),
             databases: Database::presets(),
@@ -127,6 +136,7 @@ impl Dialect {
             policy: Policy::nebula(),
             key: Syntax::nebula().key,
             write_checks: WriteChecks::Targets,
+            names_missing_targets: true,
             injected: BTreeMap::new(),
             wording: Wording::new(nebula::message),
             ..Self::standard()
@@ -201,27 +211,21 @@ impl Dialect {
     }
 
     /// The port that others reach `service` on: its own, else its database kind's.
-    pub fn port(&self, service: &Service) -> Option<u16> {
+    pub fn port(&self, service: &Settings) -> Option<u16> {
         service.port.filter(|&port| port > 0).or_else(|| Some(self.database(service)?.port))
     }
 
     /// The database kind of `service`, if it has one.
-    pub fn database(&self, service: &Service) -> Option<&Database> {
+    pub fn database(&self, service: &Settings) -> Option<&Database> {
         let Kind::Database(kind) = &service.kind else { return None };
         self.databases.get(kind)
     }
 
-    /// Whether the text of `variable` must be hidden in this dialect.
-    pub fn is_secret(&self, variable: &Variable) -> bool {
-        variable.is_secret() || self.policy.all_secret
-    }
-
-    /// The injected variable that a database's URL references for this part of its address.
-    pub(crate) fn address_key(&self, address: Address) -> Option<&str> {
-        self.injected
-            .iter()
-            .find(|(_, it)| it.address == Some(address))
-            .map(|(key, _)| key.as_str())
+    /// The injected variable that a database's URL references for its host or its port.
+    pub(crate) fn key_of(&self, endpoint: Endpoint) -> Option<&str> {
+        let (key, _) =
+            self.injected.iter().find(|(_, injected)| injected.endpoint == Some(endpoint))?;
+        Some(key)
     }
 
     /// The filter that percent-encodes, if the dialect has it.

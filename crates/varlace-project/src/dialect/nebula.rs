@@ -10,7 +10,7 @@ pub(super) fn message(problem: &Problem) -> Option<String> {
             "{service} is staged in a change set and doesn't exist yet: reference it from the same \
              change set, or commit that change set first."
         )),
-        (Cause::Change(_), _) => None,
+        (Cause::Change(_) | Cause::Reported(_), _) => None,
         (Cause::Language(kind), None) => refusal(kind, problem),
         (Cause::Language(kind), Some(service)) => {
             let reason = blocker(kind, problem).unwrap_or_else(|| problem.message().to_owned());

@@ -1,18 +1,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
 use itertools::Itertools;
-use serde::Serialize;
-use varlace_ast::{ErrorKind, Name};
-use varlace_resolve::{Resolver, Source};
+use serde::{Deserialize, Serialize};
+use varlace_ast::Name;
+use varlace_resolve::Source;
 
-use super::Action;
-use crate::Kind;
-use crate::apply::Renames;
-use crate::references::{Keys, Named, references, target};
+use super::outcomes::{Outcome, Outcomes};
+use super::{Action, Step};
+use crate::index::{Named, names_own_key, references, target};
 use crate::scope::Scope;
+use crate::verify::{Budget, Impact};
+use crate::{Snapshot, Tier};
 
 /// One key whose resolved value a change set alters, for one service.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Effect {
@@ -24,72 +26,116 @@ pub struct Effect {
     pub through: Vec<Name>,
 }
 
-#[derive(PartialEq)]
-enum Outcome<'a> {
-    Absent,
-    Fails,
-    Value(&'a str),
-}
-
-fn outcome<'a, 'r>(
-    resolver: &'r mut Resolver<'a, Scope<'a>>,
-    (service, key): Named<'a>,
-) -> Outcome<'r> {
-    match resolver.variable(service, key) {
-        Ok(value) => Outcome::Value(value.expose()),
-        Err(error)
-            if matches!(
-                error.kind(),
-                ErrorKind::UnknownKey { .. } | ErrorKind::UnknownService { .. }
-            ) =>
-        {
-            Outcome::Absent
-        }
-        Err(_) => Outcome::Fails,
-    }
-}
-
-/// The services to redeploy, each with its effects. Only the `affected` variables are resolved.
+/// The services to redeploy, each with its effects. Only the affected variables are resolved.
 pub(super) fn of<'a>(
-    before: Scope<'a>,
-    after: Scope<'a>,
-    affected: &Keys<'a>,
-    renames: &'a Renames,
+    step: Step<'a>,
+    impact: &Impact<'a>,
+    blocked: &[String],
 ) -> BTreeMap<String, Vec<Effect>> {
+    let (before, after) = (step.before.scope(), step.after.scope());
+    // Most services share one comparison, so that what many reference is resolved once.
+    let mut common = Comparison::new(step, before, after);
+    let mut old_budget = Budget::new(before);
     let mut all = BTreeMap::new();
-    for (&name, keys) in affected {
-        if after.environment.service(name).is_none_or(|service| service.kind == Kind::Group) {
+    for (&name, keys) in &impact.affected {
+        if !after.environment.service(name).is_some_and(|service| service.is_deployed()) {
             continue;
         }
-        let former = renames.former_service(name);
-        let (mut old, mut new) =
-            (before.rehearsing(former).resolver(), after.rehearsing(name).resolver());
-        let mut effects = Vec::new();
-        let former_keys = if former == name { None } else { before.keys(former) };
-        for key in keys.iter().copied().merge(former_keys.unwrap_or_default()).dedup() {
-            let action = match (outcome(&mut old, (former, key)), outcome(&mut new, (name, key))) {
-                // A key that is only declared gives the service nothing new to run with.
-                (Outcome::Absent, Outcome::Fails) => continue,
-                (was, is) if was == is => continue,
-                (was, is) => Action::between(was != Outcome::Absent, is != Outcome::Absent),
+        let former = step.renames.former_service(name);
+        let effects =
+            if uses_commit(step.before, former, keys) || uses_commit(step.after, name, keys) {
+                Comparison::new(step, before.rehearsing(former), after.rehearsing(name))
+                    .effects(name, keys)
+            } else {
+                common.effects(name, keys)
             };
-            let stored =
-                after.environment.variable(name, key).and_then(|(_, variable)| variable.value());
-            let referenced =
-                references(&after.dialect.syntax, stored.map_or("", |stored| stored.text()));
-            let targets: BTreeSet<Named<'a>> =
-                referenced.map(|(_, reference)| target(reference, name)).collect();
-            let through = targets
-                .into_iter()
-                .filter(|&target| {
-                    outcome(&mut old, renames.former(target)) != outcome(&mut new, target)
-                })
-                .map(|(service, key)| Name::new(service, key));
-            effects.push(Effect { action, key: key.to_owned(), through: through.collect() });
-        }
-        if !effects.is_empty() || before.environment.service(name).is_none() || former != name {
+        let is_new = former != name || step.edits.added.contains_key(name);
+        // With the same values, it can have come back under the total limit.
+        let mut is_mended = || {
+            blocked.binary_search_by(|other| other.as_str().cmp(name)).is_err()
+                && !old_budget.is_sure_to_release(name)
+                && before.rehearsing(name).resolver().release(name).is_err()
+        };
+        if !effects.is_empty() || is_new || is_mended() {
             all.insert(name.to_owned(), effects);
         }
     }
     all
+}
+
+/// Whether a variable that comes with the service's commit is referenced, or is among `keys`.
+fn uses_commit(snapshot: &Snapshot, service: &str, keys: &BTreeSet<&str>) -> bool {
+    let (scope, index) = (snapshot.scope(), snapshot.index());
+    let is_used = |key: &&str| {
+        keys.contains(key)
+            || index.to_key(Some(service), key).chain(index.to_key(None, key)).next().is_some()
+    };
+    let mut used = scope.dialect.injected.keys().map(String::as_str).filter(is_used);
+    used.any(|key| scope.get(service, key) != scope.rehearsing(service).get(service, key))
+}
+
+struct Comparison<'a> {
+    step: Step<'a>,
+    old: Outcomes<'a>,
+    new: Outcomes<'a>,
+    /// The effects of the shared variables that mean the same to every app.
+    of_shared: HashMap<&'a str, Option<Effect>>,
+}
+
+impl<'a> Comparison<'a> {
+    fn new(step: Step<'a>, before: Scope<'a>, after: Scope<'a>) -> Self {
+        let (old, new) = (Outcomes::new(before, None), Outcomes::new(after, Some(step.renames)));
+        Self { step, old, new, of_shared: HashMap::default() }
+    }
+
+    fn effects(&mut self, service: &'a str, keys: &BTreeSet<&'a str>) -> Vec<Effect> {
+        let former = self.step.renames.former_service(service);
+        // A renamed service may have lost keys on the way, which nothing has under its new name.
+        let former_keys =
+            if former == service { None } else { self.step.before.scope().keys(former) };
+        let keys = keys.iter().copied().merge(former_keys.unwrap_or_default()).dedup();
+        keys.filter_map(|key| self.remembered_effect(former, (service, key))).collect()
+    }
+
+    fn remembered_effect(&mut self, former: &'a str, (service, key): Named<'a>) -> Option<Effect> {
+        let old = self.step.before.environment().variable(former, key);
+        let new = self.step.after.environment().variable(service, key);
+        let (Some((Tier::Shared, old)), Some((Tier::Shared, new))) = (old, new) else {
+            return self.effect(former, (service, key));
+        };
+        if let Some(known) = self.of_shared.get(key) {
+            return known.clone();
+        }
+        let effect = self.effect(former, (service, key));
+        let syntax = &self.step.after.engine().dialect().syntax;
+        if [old, new]
+            .iter()
+            .all(|variable| variable.outline().is_some_and(|value| !names_own_key(syntax, value)))
+        {
+            self.of_shared.insert(key, effect.clone());
+        }
+        effect
+    }
+
+    fn effect(&mut self, former: &'a str, (service, key): Named<'a>) -> Option<Effect> {
+        let action = match (self.old.of((former, key)), self.new.of((service, key))) {
+            // A key that is only declared gives the service nothing new to run with.
+            (Outcome::Absent, Outcome::Fails | Outcome::Waits(_)) => return None,
+            (old, new) if !old.differs_from(new) => return None,
+            (old, new) => Action::between(old != Outcome::Absent, new != Outcome::Absent),
+        };
+        let Scope { dialect, environment, .. } = self.step.after.scope();
+        let stored =
+            environment.variable(service, key).and_then(|(_, variable)| variable.outline());
+        let references = references(&dialect.syntax, stored.map_or("", |stored| stored.text()));
+        let targets: BTreeSet<Named<'a>> =
+            references.map(|(_, reference)| target(reference, service)).collect();
+        let mut through = Vec::new();
+        for target in targets {
+            if self.old.of(self.step.renames.former(target)).differs_from(self.new.of(target)) {
+                through.push(Name::new(target.0, target.1));
+            }
+        }
+        Some(Effect { action, key: key.to_owned(), through })
+    }
 }

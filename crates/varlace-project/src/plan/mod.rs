@@ -2,118 +2,108 @@
 
 mod differences;
 mod effects;
-mod waves;
+mod outcomes;
+mod services;
+mod summary;
 
 use std::collections::BTreeMap;
 
-pub use differences::Difference;
+pub use differences::{Action, Difference};
 pub use effects::Effect;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+pub use services::{ServiceAction, ServiceDifference};
+pub(crate) use summary::Step;
+pub use summary::Summary;
 
-use crate::apply::Renames;
-use crate::impact::Impact;
-use crate::problem::List;
-use crate::referrers::Referrers;
-use crate::scope::Scope;
-use crate::{ChangeError, Environment, Problem};
+use crate::{Delta, Edits, Environment, Problem, Snapshot};
 
-/// An accepted change set: the new environment, for the host to store, and what it changes.
+/// An accepted change set: what it changes, and the new state for the host to store.
 ///
-/// Apart from the environment, it holds no text of a secret.
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+/// It is safe to log: it serialises as its [`Summary`], and `Debug` prints no text of a secret.
+/// Those are in its [`environment`](Self::environment) and its [`delta`](Self::delta).
+#[derive(Clone, Debug)]
 pub struct Plan {
-    environment: Environment,
-    differences: Vec<Difference>,
-    redeploy: Vec<Vec<String>>,
-    effects: BTreeMap<String, Vec<Effect>>,
-    warnings: Vec<Problem>,
-}
-
-/// What happens to a variable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-pub enum Action {
-    /// It was not there before.
-    Added,
-    /// It is another than before.
-    Changed,
-    /// It is gone.
-    Removed,
-}
-
-impl Action {
-    fn between(was_there: bool, is_there: bool) -> Self {
-        match (was_there, is_there) {
-            (false, _) => Self::Added,
-            (true, true) => Self::Changed,
-            (true, false) => Self::Removed,
-        }
-    }
+    before: Snapshot,
+    after: Snapshot,
+    edits: Edits,
+    summary: Summary,
 }
 
 impl Plan {
-    pub(crate) fn new<'a>(
-        before: Scope<'a>,
-        after: Scope<'a>,
-        referrers: &Referrers<'a>,
-        impact: &Impact<'a>,
-        renames: &'a Renames,
-        mut warnings: List,
-    ) -> Self {
-        let effects = effects::of(before, after, &impact.affected, renames);
-        for (name, effects) in &effects {
-            let started = before.environment.service(renames.former_service(name));
-            let Some(database) = started.and_then(|service| before.dialect.database(service))
-            else {
-                continue;
-            };
-            for effect in effects.iter().filter(|effect| database.read_once.contains(&effect.key)) {
-                warnings.push_always(Problem::new(ChangeError::FirstStartOnly).seen_by(
-                    after.environment,
-                    name,
-                    &effect.key,
-                ));
-            }
-        }
-        Self {
-            environment: after.environment.clone(),
-            differences: differences::between(before, after),
-            redeploy: waves::of(referrers, effects.keys().map(String::as_str)),
-            effects,
-            warnings: warnings.finish(after),
-        }
+    pub(crate) fn new(before: Snapshot, after: Snapshot, edits: Edits, summary: Summary) -> Self {
+        Self { before, after, edits, summary }
     }
 
     /// The environment with the changes made.
     pub fn environment(&self) -> &Environment {
-        &self.environment
+        self.after.environment()
     }
 
     /// The environment with the changes made.
     pub fn into_environment(self) -> Environment {
-        self.environment
+        self.environment().clone()
+    }
+
+    /// The same with its index, for the next change set.
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.after
+    }
+
+    /// What changed, to store in place of the whole environment.
+    pub fn delta(&self) -> Delta {
+        Delta::new(self.before.fingerprint(), self.after.fingerprint(), self.edits.clone())
+    }
+
+    /// All that it says, without the state. That can be read back from JSON.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
     }
 
     /// The stored variables that are added, changed and removed, masked.
     pub fn differences(&self) -> &[Difference] {
-        &self.differences
+        &self.summary.differences
+    }
+
+    /// The services that are added, removed, renamed and updated.
+    pub fn services(&self) -> &[ServiceDifference] {
+        &self.summary.services
     }
 
     /// The services whose resolved bytes change, in waves. A service comes after those that it
     /// references, directly or not, and services that reference each other share a wave.
     pub fn redeploy(&self) -> &[Vec<String>] {
-        &self.redeploy
+        &self.summary.redeploy
     }
 
     /// For each service to redeploy, the keys that change, and through what.
     pub fn effects(&self) -> &BTreeMap<String, Vec<Effect>> {
-        &self.effects
+        &self.summary.effects
+    }
+
+    /// The services that the changes reach and that cannot be released after them.
+    pub fn blocked(&self) -> &[String] {
+        &self.summary.blocked
     }
 
     /// What the dialect let through, and what a database will not notice.
     pub fn warnings(&self) -> &[Problem] {
-        &self.warnings
+        &self.summary.warnings
+    }
+}
+
+impl Serialize for Plan {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.summary.serialize(serializer)
+    }
+}
+
+#[cfg(feature = "schema")]
+impl schemars::JsonSchema for Plan {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Plan".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        Summary::json_schema(generator)
     }
 }

@@ -3,6 +3,7 @@ use varlace_eval::NoRandomness;
 
 /// What a [`Problem`](crate::Problem) is.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Cause {
     /// A fault in a value or in the reference graph.
     #[error(transparent)]
@@ -10,6 +11,9 @@ pub enum Cause {
     /// A fault in a change.
     #[error(transparent)]
     Change(#[from] ChangeError),
+    /// A problem that was read back from JSON, which has its code and none of these details.
+    #[error("{0}")]
+    Reported(&'static str),
 }
 
 impl Cause {
@@ -18,6 +22,7 @@ impl Cause {
         match self {
             Self::Language(kind) => kind.code(),
             Self::Change(error) => error.code(),
+            Self::Reported(code) => code,
         }
     }
 
@@ -26,6 +31,7 @@ impl Cause {
         match self {
             Self::Language(kind) => kind.help(),
             Self::Change(error) => error.help(),
+            Self::Reported(_) => None,
         }
     }
 }
@@ -165,6 +171,10 @@ pub enum ChangeError {
         filter: Option<&'static str>,
     },
 
+    /// A change that only a later release of the engine can make.
+    #[error("this release of the engine does not know that change")]
+    UnknownChange,
+
     /// Nothing can be drawn.
     #[error(transparent)]
     NoRandomness(#[from] NoRandomness),
@@ -183,6 +193,7 @@ impl ChangeError {
             Self::FileWithoutService
             | Self::SettingWithoutService
             | Self::SharedReference { .. }
+            | Self::UnknownChange
             | Self::NothingToRotate => "not_allowed_here",
             Self::KeyExists { .. } => "key_exists",
             Self::FileNamesOld { is_service: false, .. } => "unknown_key",

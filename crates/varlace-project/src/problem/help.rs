@@ -26,7 +26,7 @@ impl ChangeError {
             Self::RawInUrl { filter: Some(name), .. } => {
                 return Some(format!("add `| {name}` to the reference"));
             }
-            Self::MissingInput { .. } | Self::NoRandomness(_) => return None,
+            Self::MissingInput { .. } | Self::UnknownChange | Self::NoRandomness(_) => return None,
         };
         Some(help.to_owned())
     }

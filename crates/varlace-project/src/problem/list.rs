@@ -3,7 +3,7 @@ use std::collections::hash_map::{Entry, HashMap};
 use varlace_ast::{ErrorKind, MAX_ERRORS, Name, Span};
 use varlace_resolve::Suggestions;
 
-use super::{Cause, ChangeError, Problem};
+use super::{Cause, Problem, Problems};
 use crate::Tier;
 use crate::scope::Scope;
 
@@ -12,6 +12,26 @@ pub(crate) struct List {
     problems: Vec<Problem>,
     positions: HashMap<Identity, usize>,
     limit: usize,
+}
+
+/// The errors and the warnings of one change set, so far.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub(crate) errors: List,
+    pub(crate) warnings: List,
+    /// How many of the errors are of single changes. The rest are of the end state.
+    pub(crate) errors_of_changes: usize,
+}
+
+impl Findings {
+    /// The warnings, unless there is an error.
+    pub(crate) fn accepted(mut self, scope: Scope<'_>) -> Result<List, Problems> {
+        if self.errors.is_empty() {
+            return Ok(self.warnings);
+        }
+        self.errors.sort_from(self.errors_of_changes);
+        Err(Problems { errors: self.errors.finish(scope), warnings: self.warnings.finish(scope) })
+    }
 }
 
 /// What makes two findings the same fault, whichever release met them.
@@ -30,7 +50,7 @@ impl Identity {
         }
         let fields = &problem.0;
         let service = fields.service.clone().filter(|_| fields.tier != Some(Tier::Shared));
-        Self::Place(fields.code, service, fields.tier, fields.key.clone(), fields.span)
+        Self::Place(problem.code(), service, fields.tier, fields.key.clone(), fields.span)
     }
 }
 
@@ -47,6 +67,10 @@ impl List {
 
     pub(crate) fn len(&self) -> usize {
         self.problems.len()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.problems.is_empty()
     }
 
     pub(crate) fn is_full(&self) -> bool {
@@ -81,12 +105,12 @@ impl List {
     }
 
     /// Puts the problems from `start` on in the order of the changes, then of position.
-    pub(crate) fn sort_from(&mut self, start: usize) {
+    fn sort_from(&mut self, start: usize) {
         let place = |problem: &Problem| match problem.change() {
             Some(change) => (
                 change,
                 problem.key().map(str::to_owned),
-                problem.span().map_or(usize::MAX, |s| s.start),
+                problem.span().map_or(usize::MAX, |span| span.start),
             ),
             None => (usize::MAX, None, 0),
         };
@@ -106,35 +130,5 @@ impl List {
             .worded(scope)
         };
         self.problems.into_iter().enumerate().map(finish).collect()
-    }
-}
-
-impl Problem {
-    /// Gives a problem that stands alone its suggestions and its message.
-    pub(crate) fn finished(self, scope: Scope<'_>) -> Self {
-        self.suggesting(scope, &mut Suggestions::default()).worded(scope)
-    }
-
-    fn suggesting(mut self, scope: Scope<'_>, suggestions: &mut Suggestions) -> Self {
-        if let Cause::Language(kind) = &mut self.0.cause {
-            suggestions.add_to(kind, &scope);
-        }
-        self
-    }
-
-    /// Gives the problem its message.
-    pub(crate) fn worded(mut self, scope: Scope<'_>) -> Self {
-        if let Some(service) = self.unknown_service().filter(|service| scope.is_staged(service)) {
-            self.0.cause = ChangeError::StagedService { service: service.into() }.into();
-            self.0.code = self.0.cause.code();
-        }
-        self.0.environment.clone_from(&scope.environment.name);
-        self.word();
-        if let Some(message) = scope.dialect.wording.message(&self) {
-            self.0.fault.clone_from(&message);
-            self.0.help = None;
-            self.0.message = message;
-        }
-        self
     }
 }

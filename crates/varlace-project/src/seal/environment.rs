@@ -1,8 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Key, SealError, Sealed};
-use crate::environment::Owner;
-use crate::{Engine, Environment, Tier};
+use crate::{Address, Engine, Environment, Tier};
 
 /// An environment to store: each secret variable is encrypted, and bound to its service, its tier,
 /// its key and a context. The rest is in the clear.
@@ -23,17 +22,32 @@ struct Secret {
     sealed: String,
 }
 
-fn binding<'a>(context: &'a str, owner: &'a Owner, key: &'a str) -> [&'a str; 4] {
-    match owner {
-        Owner::Shared => [context, "shared", "", key],
-        Owner::File(service) => [context, "file", service, key],
-        Owner::Service(service) => [context, "variables", service, key],
-    }
+fn binding<'a>(context: &'a str, address: &'a Address) -> [&'a str; 4] {
+    let tier = match address.tier() {
+        Tier::Shared => "shared",
+        Tier::File => "file",
+        _ => "variables",
+    };
+    [context, tier, address.service().unwrap_or_default(), &address.key]
 }
 
 impl Engine {
     /// Seals an environment's secrets with `key`. `context` says whose environment it is and where
     /// it is stored, so that a value copied from another does not open.
+    ///
+    /// ```
+    /// # use varlace_project::{Change, Engine, Environment, seal::Key};
+    /// # let engine = Engine::default();
+    /// let keys = [Key::generate()?];
+    /// let plan = engine.apply(&Environment::default(), [Change::add_database("db", "redis")])?;
+    /// let sealed = engine.seal(plan.environment(), &keys[0], "row 42")?;
+    /// assert_eq!(&sealed.open(&keys, "row 42")?, plan.environment());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the operating system gives no random bytes.
     pub fn seal(
         &self,
         environment: &Environment,
@@ -41,18 +55,16 @@ impl Engine {
         context: &str,
     ) -> Result<SealedEnvironment, SealError> {
         let (mut plain, mut secrets) = (environment.clone(), Vec::new());
-        for (owner, variables) in environment.maps() {
-            for (name, variable) in variables {
-                if variable.value().is_some() && self.dialect().is_secret(variable) {
-                    plain.map_mut(&owner).and_then(|variables| variables.remove(name));
-                    secrets.push(Secret {
-                        service: owner.service().map(str::to_owned),
-                        tier: owner.tier(),
-                        key: name.clone(),
-                        sealed: Sealed::new(variable, key, &binding(context, &owner, name))?
-                            .to_string(),
-                    });
-                }
+        for (address, variable) in environment.all_stored() {
+            if !variable.is_required() && self.dialect().is_secret(variable) {
+                plain.take(&address);
+                let sealed = Sealed::new(variable, key, &binding(context, &address))?.to_string();
+                secrets.push(Secret {
+                    tier: address.tier(),
+                    service: address.service,
+                    key: address.key,
+                    sealed,
+                });
             }
         }
         Ok(SealedEnvironment { plain, secrets })
@@ -85,18 +97,17 @@ impl Secret {
         keys: &[Key],
         context: &str,
     ) -> Result<(), SealError> {
-        let owner = Owner::of(self.service.as_deref().unwrap_or_default(), self.tier);
-        let owner = owner
-            .filter(|owner| owner.service() == self.service.as_deref())
+        let address =
+            Address::in_tier(self.tier, self.service.as_deref().unwrap_or_default(), &self.key);
+        let address = address
+            .filter(|address| address.service == self.service)
             .ok_or(SealError::AlteredOrMoved)?;
-        let variable =
-            self.sealed.parse::<Sealed>()?.open(keys, &binding(context, &owner, &self.key))?;
-        match environment
-            .map_mut(&owner)
-            .map(|variables| variables.insert(self.key.clone(), variable))
-        {
-            Some(None) => Ok(()),
-            _ => Err(SealError::AlteredOrMoved),
+        let variable = self.sealed.parse::<Sealed>()?.open(keys, &binding(context, &address))?;
+        let is_free = environment.stored(&address).is_none();
+        if is_free && environment.put(&address, variable) {
+            Ok(())
+        } else {
+            Err(SealError::AlteredOrMoved)
         }
     }
 }

@@ -13,10 +13,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod delta;
 mod environment;
 mod key;
 mod text;
 
+pub use delta::SealedDelta;
 pub use environment::SealedEnvironment;
 pub use key::Key;
 pub use text::Sealed;

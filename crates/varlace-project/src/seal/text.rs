@@ -81,8 +81,10 @@ impl FromStr for Sealed {
     type Err = SealError;
 
     fn from_str(text: &str) -> Result<Self, SealError> {
-        let (format, rest) =
-            text.strip_prefix('v').and_then(|it| it.split_once(':')).ok_or(SealError::Malformed)?;
+        let (format, rest) = text
+            .strip_prefix('v')
+            .and_then(|rest| rest.split_once(':'))
+            .ok_or(SealError::Malformed)?;
         if let Ok(format @ 2..) = format.parse() {
             return Err(SealError::NewerFormat { format });
         }

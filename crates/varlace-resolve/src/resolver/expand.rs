@@ -47,8 +47,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
                 match self.memo.find(&self.source, service, reference.key.text) {
                     Ok(id) => id,
                     Err(missing) => {
-                        let secret = self.memo[frame.id].secret;
-                        self.miss(missing, service, reference, secret, frame.span);
+                        self.miss(missing, service, reference, self.secrecy(frame.id), frame.span);
                         self.settle_faults(frame.id)?;
                         continue;
                     }
@@ -84,7 +83,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     fn any_expression(&mut self, frame: &mut Frame<'a>) -> Result<Option<Id>, Stop> {
         let Some(segment) = frame.segments.next() else { return Ok(None) };
         frame.span = segment.source().span();
-        let meaning = self.meaning(Some(frame.service), self.memo[frame.id].secret, &segment);
+        let meaning = self.meaning(Some(frame.service), self.secrecy(frame.id), &segment);
         self.settle_faults(frame.id)?;
         match meaning {
             Meaning::Variable(id) => Ok(Some(id)),
@@ -115,6 +114,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     fn may_walk(&self, id: Id, depth: usize) -> Result<(), Stop> {
         let (node, limits) = (&self.memo[id], &self.meter.limits);
         match node.state {
+            State::Unreadable(pending) => Err(Stop::Pending(pending, id)),
             State::Open => Err(Stop::Cycle(id)),
             _ if depth > limits.depth => Err(Stop::TooDeep(id)),
             _ if node.stored.len() > limits.stored => Err(Stop::TooLarge(Over::Stored, Some(id))),
@@ -147,6 +147,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         };
         let [text, output] = &mut self.scratch;
         let mut is_filtered = false;
+        let mut is_secret = input.holds_secret();
         for step in self.steps.drain(frame.steps_start..).filter(|_| !frame.is_second_walk) {
             step.run(if is_filtered { text } else { input.text }, output);
             if output.len() > self.meter.limits.expanded {
@@ -154,8 +155,9 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
             }
             std::mem::swap(text, output);
             is_filtered = true;
+            is_secret |= step.gives_a_secret();
         }
-        let whole = input.holds_secret().then_some(Span::new(0, text.len()));
+        let whole = is_secret.then_some(Span::new(0, text.len()));
         let output = if is_filtered { Resolved { text, masks: whole.as_slice() } } else { input };
         frame.append(&mut self.open, &mut self.meter, output)
     }

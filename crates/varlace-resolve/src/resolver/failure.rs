@@ -1,6 +1,6 @@
 //! Errors of the walk, and remembering them so that a check meets each cause once.
 
-use varlace_ast::{Chain, Error, ErrorKind, Name};
+use varlace_ast::{Chain, Error, ErrorKind, Name, Pending};
 
 use super::Resolver;
 use super::meter::Over;
@@ -12,6 +12,7 @@ use crate::node::State;
 /// Why the walk stops. Its error is made once the stack is whole, away from the hot path.
 pub(super) enum Stop {
     Unset(Id),
+    Pending(Pending, Id),
     Cycle(Id),
     TooDeep(Id),
     /// In the variable that is being entered, or else in the innermost open one.
@@ -40,6 +41,9 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     pub(super) fn fail(&mut self, stop: Stop) -> Error {
         let error = match stop {
             Stop::Unset(id) => Error::new(ErrorKind::Unset).through(self.chain(Some(id))),
+            Stop::Pending(pending, id) => {
+                Error::new(ErrorKind::Pending(pending)).through(self.chain(Some(id)))
+            }
             Stop::Cycle(id) => self.cycle(id),
             Stop::TooDeep(id) => self.too_deep(id),
             Stop::TooLarge(over, entered) => {

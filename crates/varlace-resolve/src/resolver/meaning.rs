@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use varlace_ast::{
-    Choices, Error, ErrorKind, Excerpt, OnFault, Reference, Segment, Span, Target, Term,
+    Choices, Error, ErrorKind, Excerpt, OnFault, Reference, Secrecy, Segment, Span, Target, Term,
 };
 use varlace_grammar::unquote;
 
@@ -29,9 +29,15 @@ pub(super) enum Meaning<'a> {
 impl<'a, S: Source<'a>> Resolver<'a, S> {
     /// Every fault in `text` as a value of `service`: syntax, filters and missing targets. It
     /// follows no reference. Without a service, references that name none are passed over.
-    pub fn faults(&mut self, service: Option<&'a str>, text: &'a str, secret: bool) -> Vec<Fault> {
+    pub fn faults(
+        &mut self,
+        service: Option<&'a str>,
+        text: &'a str,
+        secrecy: impl Into<Secrecy>,
+    ) -> Vec<Fault> {
+        let secrecy = if self.policy.all_secret { Secrecy::Typed } else { secrecy.into() };
         for segment in self.syntax.parse(text) {
-            self.meaning(service, secret || self.policy.all_secret, &segment);
+            self.meaning(service, secrecy, &segment);
             self.steps.clear();
         }
         std::mem::take(&mut self.faults)
@@ -41,9 +47,10 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     pub(super) fn meaning(
         &mut self,
         owner: Option<&'a str>,
-        secret: bool,
+        secrecy: Secrecy,
         segment: &Segment<'a>,
     ) -> Meaning<'a> {
+        let secret = secrecy.is_secret();
         let as_text = Meaning::Text(Cow::Borrowed(segment.source().text));
         let expression = match segment {
             Segment::Text(_) => return as_text,
@@ -63,7 +70,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
             Term::Reference(reference) => {
                 let default =
                     if expression.filters.text.is_empty() { None } else { read_filters() };
-                return self.follow(owner, secret, reference, default, span);
+                return self.follow(owner, secrecy, reference, default, span);
             }
             Term::String(string) => {
                 read_filters();
@@ -83,6 +90,15 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         as_text
     }
 
+    pub(super) fn secrecy(&self, id: Id) -> Secrecy {
+        let node = &self.memo[id];
+        match node.secret {
+            false => Secrecy::Plain,
+            true if self.policy.all_secret => Secrecy::Typed,
+            true => self.source.secrecy(node.service, node.key).max(Secrecy::Value),
+        }
+    }
+
     #[inline]
     pub(super) fn is_unset(&self, id: Id) -> bool {
         self.memo[id].is_required && !self.policy.assumes_required
@@ -91,7 +107,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     fn follow(
         &mut self,
         owner: Option<&'a str>,
-        secret: bool,
+        secrecy: Secrecy,
         reference: Reference<'a>,
         default: Option<Cow<'a, str>>,
         span: Span,
@@ -110,7 +126,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
             self.has_substituted = true;
             return Meaning::Text(default);
         }
-        self.miss(missing, service, reference, secret, span);
+        self.miss(missing, service, reference, secrecy, span);
         nothing
     }
 
@@ -121,13 +137,18 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         missing: Missing,
         service: &str,
         reference: Reference<'a>,
-        secret: bool,
+        secrecy: Secrecy,
         span: Span,
     ) {
         self.has_substituted = true;
         let key = reference.key.text;
         let names_a_service = missing == Missing::Key && reference.service.is_some();
-        let hidden = secret && !names_a_service && !self.source.is_real_name(service, key);
+        let may_be_secret = match secrecy {
+            Secrecy::Plain => false,
+            Secrecy::Value => !names_a_service,
+            Secrecy::Typed => true,
+        };
+        let hidden = may_be_secret && !self.source.is_real_name(service, key);
         let (target, choices) = (Target::new(service, key, hidden), Choices::default());
         let kind = match missing {
             Missing::Service => ErrorKind::MissingService { target, choices },

@@ -141,6 +141,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     }
 
     /// Whether a `default`, or empty text, has stood in for a target that is missing or unset.
+    #[doc(hidden)]
     pub fn has_substituted(&self) -> bool {
         self.has_substituted
     }

@@ -1,12 +1,9 @@
 //! Any line gets one answer, which is JSON with `warnings`.
 #![no_main]
 
-#[path = "../../../../crates/varlace-cli/src/rpc/mod.rs"]
-mod rpc;
-
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut output = Vec::new();
-    rpc::serve(input, &mut output).unwrap();
+    varlace_rpc::Server::with_presets().serve(input, &mut output).unwrap();
     let answers = output.split_inclusive(|&byte| byte == b'\n');
     let answers = answers.map(|line| serde_json::from_slice::<serde_json::Value>(line).unwrap());
     assert_eq!(

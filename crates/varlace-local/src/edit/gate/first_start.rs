@@ -1,15 +1,14 @@
 //! What a database reads only when its data directory is first made.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use varlace::dialect::{Database, Piece};
 use varlace::{Kind, Service};
 
 use super::Step;
-use crate::state::{Entry, Slot};
+use crate::release::Values;
+use crate::state::Slot;
 use crate::{Address, Diagnostic, Loaded, Result};
-
-type Values = BTreeMap<String, String>;
 
 /// A database whose first-start values differ, or whose earlier draws may go.
 struct Touched<'a> {
@@ -30,8 +29,8 @@ struct Reading<'a> {
     has_traces: bool,
     /// Its draws that the config no longer uses, with their text. Nothing else says what they were.
     earlier_draws: Vec<(&'a Slot, Option<&'a str>)>,
-    /// If it has no value now, the one that git's `HEAD` gives it.
-    committed: Option<String>,
+    /// If it has no value now, the one that git's `HEAD` gives it. That may be sealed.
+    committed: Option<Option<String>>,
 }
 
 impl Reading<'_> {
@@ -44,7 +43,8 @@ impl Reading<'_> {
         let mut earlier = self.earlier_draws.iter().map(|&(_, text)| text);
         !self.has_value
             && new.is_some()
-            && (self.committed.as_deref() == new || earlier.any(|text| text == new))
+            && (self.committed.as_ref().and_then(Option::as_deref) == new
+                || earlier.any(|text| text == new))
     }
 }
 
@@ -99,7 +99,7 @@ impl Step<'_> {
                 // It cannot have started.
                 return Vec::new();
             }
-            let new_value = new.get(key).map(String::as_str);
+            let new_value = new.get(key).and_then(Option::as_deref);
             let is_replaced = old.get(key) != new.get(key)
                 && reading.may_be_read()
                 && !reading.is_restored_by(new_value);
@@ -117,7 +117,7 @@ impl Step<'_> {
 /// The variables of `service` that resolve, and are not empty.
 fn values(loaded: &Loaded<'_>, service: &str) -> Values {
     let mut values = loaded.resolved(service);
-    values.retain(|_, value| !value.is_empty());
+    values.retain(|_, value| value.as_deref() != Some(""));
     values
 }
 
@@ -142,13 +142,9 @@ fn reading<'a>(loaded: &'a Loaded<'_>, service: &str, key: &str, values: &Values
     };
     for (slot, entry) in sources.iter().flat_map(|source| loaded.state.draws_of(source)) {
         reading.has_traces = true;
-        reading.earlier_draws.extend(loaded.is_orphan(slot).then(|| (slot, text(entry))));
+        reading.earlier_draws.extend(loaded.is_orphan(slot).then(|| (slot, entry.text())));
     }
     reading
-}
-
-fn text(entry: &Entry) -> Option<&str> {
-    Some(entry.value()?.value()?.text())
 }
 
 fn refusal(name: &str, service: &Service, key: &str) -> Diagnostic {

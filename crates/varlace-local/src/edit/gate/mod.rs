@@ -2,7 +2,7 @@
 //!
 //! It compares a draft with what is there, in each environment that the draft touches. It refuses to
 //! lose a secret or to change what a database has read, unless the user said so. Only this module may
-//! call `Files::write`.
+//! call `Files::write`, which clippy enforces.
 
 mod first_start;
 mod secrets;
@@ -63,7 +63,7 @@ impl Editor {
         &self.project
     }
 
-    /// An environment with nothing opaque in it.
+    /// An environment with nothing sealed in it.
     pub(super) fn load(&self, environment: &str) -> Result<Loaded<'_>> {
         let loaded = self.project.load(environment)?;
         loaded.check_not_lost()?;
@@ -90,6 +90,7 @@ impl Editor {
             };
             texts.insert(state_file(&state.environment), Some(state.render(&key)?));
         }
+        #[expect(clippy::disallowed_methods, reason = "this is the gate")]
         files.write(texts)
     }
 

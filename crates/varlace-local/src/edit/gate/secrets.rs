@@ -106,7 +106,7 @@ impl Step<'_> {
 
 /// The services that see the value of an entry under its key.
 fn readers<'a>(loaded: &'a Loaded<'_>, slot: &'a Slot) -> BTreeSet<&'a str> {
-    let (environment, Address { service, key }) = (loaded.environment(), &slot.address);
+    let (environment, Address { service, key, .. }) = (loaded.environment(), &slot.address);
     let inherits =
         |name: &&str| environment.variable(name, key).is_some_and(|(tier, _)| tier == Tier::Shared);
     match service {

@@ -6,7 +6,6 @@ use varlace::{Environment, Variable};
 
 use crate::config::rewrite;
 use crate::edit::renaming::Renaming;
-use crate::load::stored;
 use crate::{Diagnostic, Loaded, Result};
 
 /// The old and the new text of each of the config's values, by its span.
@@ -22,7 +21,7 @@ impl Edits {
         renaming: Renaming<'_>,
     ) -> Result<()> {
         for (address, written) in &loaded.layered.values {
-            let new = stored(after, &renaming.address(address)).and_then(Variable::value);
+            let new = after.stored(&renaming.address(address)).and_then(Variable::outline);
             let (Some(old), Some(new)) = (&written.text, new) else { continue };
             let (span, new) = (&written.value.span, new.written());
             let (_, noted) =

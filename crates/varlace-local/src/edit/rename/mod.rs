@@ -5,11 +5,13 @@ mod one_environment;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use varlace::Variable;
 use varlace::ast::Stored;
+use varlace::{Options, Variable};
 
 use self::config::Edits;
-use self::one_environment::{changes, check_values_stay, has_old_name, moved, renamed};
+use self::one_environment::{
+    changes, check_has_old_name, check_values_stay, has_old_name, moved, renamed,
+};
 use super::gate::{Draft, Editor};
 use super::renaming::Renaming;
 use crate::load::{seen, with_set_values};
@@ -65,8 +67,11 @@ impl Editor {
             }
             let mut before = loaded.configured.clone();
             if is_done_by_hand {
-                before =
-                    project.lenient.apply(&before, changes(renaming.inverse()))?.into_environment();
+                before = project.engine.evaluate(
+                    &before,
+                    changes(renaming.inverse()),
+                    Options::default(),
+                )?;
             }
             let after = renamed(loaded, &before, renaming)?;
             if !is_done_by_hand {
@@ -127,9 +132,8 @@ fn is_done_by_hand(all: &[Loaded<'_>], renaming: Renaming<'_>) -> Result<bool> {
         moving.extend(slots.map(|slot| (loaded, slot)));
     }
     if moving.is_empty() {
-        // There is nothing of that name, and the engine's error suggests what there is.
         for loaded in all {
-            loaded.project.engine.apply(loaded.environment(), changes(renaming).pop())?;
+            check_has_old_name(loaded, renaming)?;
         }
     }
     if !all.iter().any(|loaded| has_old_name(&loaded.configured, renaming.inverse())) {
@@ -139,7 +143,7 @@ fn is_done_by_hand(all: &[Loaded<'_>], renaming: Renaming<'_>) -> Result<bool> {
     if !moving.iter().any(|(loaded, slot)| loaded.is_orphan(slot)) {
         for (loaded, slot) in moving {
             let to = renaming.address(&slot.address);
-            if seen(loaded.environment(), &to).is_some_and(|taken| taken.value().is_some()) {
+            if seen(loaded.environment(), &to).is_some_and(|taken| !taken.is_required()) {
                 let message = format!("{to} has a value already in {}", loaded.state.environment);
                 return Err(Error::new("key_exists", message).with_help(
                     "choose another key. If you renamed it in the config by hand, undo that and repeat this",

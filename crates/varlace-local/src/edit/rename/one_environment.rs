@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use varlace::ast::Stored;
-use varlace::{Cause, Change, ChangeError, Environment, Tier, Variable};
+use varlace::dialect::WriteChecks;
+use varlace::{Cause, Change, ChangeError, Environment, Options, Subject, Tier, Variable};
 
 use crate::edit::renaming::Renaming;
-use crate::load::stored;
 use crate::state::State;
 use crate::{Address, Diagnostic, Error, Loaded, Result};
 
@@ -14,10 +14,22 @@ pub(super) fn has_old_name(environment: &Environment, renaming: Renaming<'_>) ->
     match renaming {
         Renaming::Service { from, .. } => environment.service(from).is_some(),
         Renaming::Key { service, from, .. } => {
-            stored(environment, &Address::new(service, from)).is_some()
+            environment.stored(&Address::new(service, from)).is_some()
         }
         Renaming::Nothing | Renaming::Environment { .. } => false,
     }
+}
+
+pub(super) fn check_has_old_name(loaded: &Loaded<'_>, renaming: Renaming<'_>) -> Result<()> {
+    let (engine, environment) = (&loaded.project.engine, loaded.environment());
+    match renaming {
+        Renaming::Service { from, .. } => engine.find(environment, Subject::Service(from))?,
+        Renaming::Key { service, from, .. } => {
+            _ = engine.stored(environment, &Address::new(service, from))?
+        }
+        Renaming::Nothing | Renaming::Environment { .. } => {}
+    }
+    Ok(())
 }
 
 /// A key may be there in some environments only, and references to it must follow in all.
@@ -40,7 +52,7 @@ pub(super) fn renamed(
     environment: &Environment,
     renaming: Renaming<'_>,
 ) -> Result<Environment> {
-    let engine = &loaded.project.lenient;
+    let engine = &loaded.project.engine;
     if let Renaming::Key { service: Some(name), from, .. } = renaming
         && let Some(service) = environment.service(name)
         && engine.dialect().database(service).is_some_and(|kind| kind.variables.contains_key(from))
@@ -48,7 +60,9 @@ pub(super) fn renamed(
         let message = format!("{name}.{from} belongs to its database kind, and cannot be renamed");
         return Err(Error::new("not_allowed_here", message));
     }
-    let plan = engine.apply(environment, changes(renaming))?;
+    // A config with a broken reference can still be renamed in, which may be how it is mended.
+    let only_warn = Options::default().checks(WriteChecks::Values);
+    let plan = engine.apply_with(environment, changes(renaming), only_warn)?;
     let mut in_files = Vec::new();
     for warning in plan.warnings() {
         if matches!(warning.cause(), Cause::Change(ChangeError::FileNamesOld { .. })) {
@@ -65,7 +79,7 @@ pub(super) fn moved(state: &State, after: &Environment, renaming: Renaming<'_>) 
     for (slot, entry) in &state.entries {
         let (new_slot, Some(old)) = (renaming.slot(slot), entry.value()) else { continue };
         let is_rewritten = slot.draw.is_none() && !entry.is_placeholder();
-        let new = stored(after, &new_slot.address).filter(|_| is_rewritten).unwrap_or(old);
+        let new = after.stored(&new_slot.address).filter(|_| is_rewritten).unwrap_or(old);
         if new_slot == *slot && written(old) == written(new) {
             continue;
         }
@@ -122,5 +136,5 @@ fn own_keys<'a>(loaded: &'a Loaded<'_>, service: &str) -> BTreeSet<&'a String> {
     let tiers =
         loaded.environment().service(service).map(|service| [&service.variables, &service.file]);
     let variables = tiers.into_iter().flatten().flatten();
-    variables.filter(|(_, variable)| variable.value().is_some()).map(|(key, _)| key).collect()
+    variables.filter(|(_, variable)| !variable.is_required()).map(|(key, _)| key).collect()
 }

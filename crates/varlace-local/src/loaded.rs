@@ -1,0 +1,138 @@
+//! One environment of a project, with where each of its values came from.
+
+use std::collections::BTreeSet;
+
+use varlace::{Environment, Kept, Problem, Tier};
+
+use crate::config::Layered;
+use crate::load::{configure, draws, has_place, with_set_values};
+use crate::state::{Slot, State};
+use crate::{Address, Diagnostic, Project, Result};
+
+/// One environment of a project. A value is pending if a draw of it is not made yet, or if it is
+/// sealed with a key that is not at hand.
+#[derive(Debug)]
+pub struct Loaded<'a> {
+    pub(crate) project: &'a Project,
+    pub(crate) layered: Layered,
+    pub(crate) state: State,
+    /// The config with its draws, and without the values of `set`.
+    pub(crate) configured: Environment,
+    environment: Environment,
+    /// The draws that the config asks for.
+    draws: BTreeSet<Slot>,
+}
+
+impl<'a> Loaded<'a> {
+    pub(crate) fn new(project: &'a Project, state: State) -> Result<Self> {
+        let (layered, configured) = configure(project, &state, &Kept::NotDrawn)?;
+        let draws = draws(&configured).into_iter().map(|(slot, _)| slot).collect();
+        let environment = with_set_values(project, &configured, &state)?;
+        Ok(Self { project, layered, state, configured, environment, draws })
+    }
+
+    /// The environment.
+    pub fn environment(&self) -> &Environment {
+        &self.environment
+    }
+
+    /// What a reader should know of its pending values.
+    pub fn notes(&self) -> Vec<String> {
+        let name = &self.state.environment;
+        let missing = self.missing_draws().len();
+        let missing = (missing > 0).then(|| {
+            format!("{name} has secrets to draw ({missing}); `varlace -e {name} apply` draws them")
+        });
+        if let Err(lost) = self.check_not_lost() {
+            return vec![lost.to_string()];
+        }
+        self.locked_note().into_iter().chain(missing).collect()
+    }
+
+    pub(crate) fn has_state(&self) -> bool {
+        self.state.key_id.is_some()
+    }
+
+    /// One that only a pattern declares does not exist before its first write.
+    pub(crate) fn exists(&self) -> bool {
+        self.has_state() || self.project.config.names().any(|name| name == self.state.environment)
+    }
+
+    /// Fails if it has no state file, and git has one or cannot say.
+    pub(crate) fn check_not_lost(&self) -> Result<()> {
+        if self.has_state() {
+            return Ok(());
+        }
+        self.project.files.check_not_lost(&self.state.environment)
+    }
+
+    pub(crate) fn locked_note(&self) -> Option<String> {
+        let (name, locked) = (
+            &self.state.environment,
+            self.state.entries.values().filter(|entry| entry.value().is_none()).count(),
+        );
+        (locked > 0).then(|| format!("you have no key for {name}, so its sealed values ({locked}) count as present and opaque"))
+    }
+
+    pub(crate) fn awaits_a_draw(&self, address: &Address) -> bool {
+        let from_here = self.draws.range(Slot::set(address.clone())..);
+        let mut draws = from_here.take_while(|slot| slot.address == *address);
+        draws.any(|slot| !self.state.entries.contains_key(slot)) && !self.is_set(address)
+    }
+
+    /// Whether an entry gives its variable's value, and is neither unused nor beneath a `set`.
+    pub(crate) fn is_in_use(&self, slot: &Slot) -> bool {
+        !self.is_orphan(slot) && (slot.draw.is_none() || !self.is_set(&slot.address))
+    }
+
+    /// A problem of the engine, with its place in the files.
+    pub fn diagnose(&self, problem: &Problem) -> Diagnostic {
+        let address = problem
+            .service()
+            .zip(problem.key())
+            .and_then(|(service, key)| self.address(service, key));
+        let mut diagnostic = Diagnostic::from(problem);
+        if let (Some(Address { service, key, .. }), "unset") = (&address, problem.code()) {
+            let (name, service) =
+                (&self.state.environment, service.as_deref().unwrap_or("--shared"));
+            diagnostic.message = format!("{key} is required, and has no value yet");
+            diagnostic.help =
+                Some(format!("give it one with `varlace -e {name} set {service} {key}`"));
+        }
+        let is_set = address.is_some_and(|address| self.is_set(&address));
+        diagnostic.at(self.layered.locate(problem).filter(|_| !is_set))
+    }
+
+    /// Where the config or the state has what `service` sees under `key`.
+    pub(crate) fn address(&self, service: &str, key: &str) -> Option<Address> {
+        self.environment.address(service, key).filter(|address| address.tier() != Tier::File)
+    }
+
+    pub(crate) fn is_set(&self, address: &Address) -> bool {
+        let entry = self.state.entries.get(&Slot::set(address.clone()));
+        entry.is_some_and(|entry| !entry.is_placeholder())
+    }
+
+    pub(crate) fn missing_draws(&self) -> BTreeSet<&Address> {
+        let missing = self.draws.iter().filter(|slot| !self.state.entries.contains_key(slot));
+        missing.map(|slot| &slot.address).collect()
+    }
+
+    pub(crate) fn not_drawn(&self, address: &Address) -> Diagnostic {
+        Diagnostic::new("not_drawn", format!("{address} is not drawn yet"))
+            .with_help(format!("run `varlace -e {} apply`", self.state.environment))
+            .at(self.layered.values.get(address).map(|written| written.value.clone()))
+    }
+
+    /// The entries that nothing in the config uses any more.
+    pub(crate) fn orphans(&self) -> impl Iterator<Item = &Slot> {
+        self.state.entries.keys().filter(|slot| self.is_orphan(slot))
+    }
+
+    pub(crate) fn is_orphan(&self, slot: &Slot) -> bool {
+        match slot.draw {
+            Some(_) => !self.draws.contains(slot),
+            None => !has_place(&self.environment, &slot.address),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+use std::cmp::Ordering;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// Where a service gets a variable from. A later tier wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Tier {
+    /// The platform.
+    Injected,
+    /// The environment's shared variables.
+    Shared,
+    /// The service's file.
+    File,
+    /// The service's own variables.
+    Variables,
+}
+
+/// Where a variable is stored. Addresses sort by tier, then service, then key.
+///
+/// A shared variable has one address, and a [`Name`](varlace_ast::Name) in each app that sees it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Address {
+    /// The service, or `None` for the shared tier.
+    pub service: Option<String>,
+    /// The key.
+    pub key: String,
+    /// Whether it is in the service's file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    file: bool,
+}
+
+impl Address {
+    /// A service's own variable, or without a service a shared one.
+    pub fn new(service: Option<&str>, key: &str) -> Self {
+        Self::from((service.map(str::to_owned), key.to_owned()))
+    }
+
+    /// A variable of a service's file.
+    pub fn in_file(service: &str, key: &str) -> Self {
+        Self { file: true, ..Self::new(Some(service), key) }
+    }
+
+    /// Where the variable is that `service` gets from `tier`. An injected one is stored nowhere.
+    pub fn in_tier(tier: Tier, service: &str, key: &str) -> Option<Self> {
+        match tier {
+            Tier::Injected => None,
+            Tier::Shared => Some(Self::new(None, key)),
+            Tier::File => Some(Self::in_file(service, key)),
+            Tier::Variables => Some(Self::new(Some(service), key)),
+        }
+    }
+
+    /// The service, or `None` for the shared tier.
+    pub fn service(&self) -> Option<&str> {
+        self.service.as_deref()
+    }
+
+    /// Its tier.
+    pub fn tier(&self) -> Tier {
+        match (&self.service, self.file) {
+            (None, _) => Tier::Shared,
+            (Some(_), true) => Tier::File,
+            (Some(_), false) => Tier::Variables,
+        }
+    }
+}
+
+/// From a service and a key, as [`new`](Self::new).
+impl From<(Option<String>, String)> for Address {
+    fn from((service, key): (Option<String>, String)) -> Self {
+        Self { service, key, file: false }
+    }
+}
+
+impl Ord for Address {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.tier(), &self.service, &self.key).cmp(&(other.tier(), &other.service, &other.key))
+    }
+}
+
+impl PartialOrd for Address {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Address {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Address {}
+
+/// `service.KEY`, or `shared KEY`.
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.service {
+            Some(service) => write!(f, "{service}.{}", self.key),
+            None => write!(f, "shared {}", self.key),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Address, Environment, Heading, Settings, Variable};
+
+/// What differs between two states of an environment. The edits are made in the order of these
+/// fields, and all after `renamed` use the new names.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Edits {
+    /// The environment's new names and host pattern, if any of them changes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heading: Option<Heading>,
+    /// The services that go, with their variables.
+    pub removed: BTreeSet<String>,
+    /// From old name to new. They move with their variables and all at once, so two can swap.
+    pub renamed: BTreeMap<String, String>,
+    /// The new services. Their variables are in `put`.
+    pub added: BTreeMap<String, Settings>,
+    /// The services whose settings change, each with all of its new ones.
+    pub updated: BTreeMap<String, Settings>,
+    /// The variables that go.
+    pub deleted: Vec<Address>,
+    /// The variables that are new or replaced.
+    pub put: Vec<Put>,
+}
+
+/// A variable to store.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Put {
+    /// Where.
+    pub address: Address,
+    /// What.
+    pub variable: Variable,
+}
+
+impl Edits {
+    /// Whether the two states are the same.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// The names under which a service may differ between the two states.
+    pub fn services(&self) -> BTreeSet<&str> {
+        let moved = self.removed.iter().chain(self.renamed.keys()).chain(self.renamed.values());
+        let with_settings = self.added.keys().chain(self.updated.keys());
+        let mut names: BTreeSet<&str> = moved.chain(with_settings).map(String::as_str).collect();
+        names.extend(self.addresses().filter_map(Address::service));
+        names
+    }
+
+    /// The variables that are deleted or put.
+    pub fn addresses(&self) -> impl Iterator<Item = &Address> {
+        self.deleted.iter().chain(self.put.iter().map(|put| &put.address))
+    }
+
+    /// A copy of `before` with these edits. What does not fit it is passed over.
+    #[doc(hidden)]
+    pub fn made_in(&self, before: &Environment) -> Environment {
+        let mut after = before.clone();
+        if let Some(Heading { project, name, host }) = self.heading.clone() {
+            (after.project, after.name, after.host) = (project, name, host);
+        }
+        for name in &self.removed {
+            after.remove_service(name);
+        }
+        let mut moving = Vec::new();
+        for (from, to) in &self.renamed {
+            moving.extend(after.remove_service(from).map(|service| (to, service)));
+        }
+        for (name, service) in moving {
+            after.insert_service(name, service);
+        }
+        for (name, settings) in &self.added {
+            after.insert_service(name, settings.clone().into());
+        }
+        for (name, settings) in &self.updated {
+            if let Some(service) = after.service_mut(name) {
+                service.settings.clone_from(settings);
+            }
+        }
+        for address in &self.deleted {
+            after.take(address);
+        }
+        for Put { address, variable } in &self.put {
+            after.put(address, variable.clone());
+        }
+        after
+    }
+}

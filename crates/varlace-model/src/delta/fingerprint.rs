@@ -1,0 +1,149 @@
+//! Tells one state of an environment from another.
+//!
+//! Stored deltas hold fingerprints, so the bytes that are hashed must never change. A new field is
+//! hashed only where it is not at its default.
+
+use std::fmt;
+use std::hash::Hasher;
+
+use serde::{Deserialize, Serialize};
+use siphasher::sip128::{Hasher128, SipHasher13};
+use varlace_ast::{Origin, Part};
+
+use crate::{Edits, Environment, Mark, Service, Settings, Variable, Variables};
+
+/// A hash of all of an environment, the same on every machine. As text it is 32 hex digits.
+///
+/// It guards against mistakes, and is no signature. It could confirm the guess of a secret, so
+/// `Debug` does not print it.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline))]
+#[serde(try_from = "String", into = "String")]
+pub struct Fingerprint(u128);
+
+impl Fingerprint {
+    /// It is a sum over the services, so that an edit changes only the terms that it touches.
+    pub fn of(environment: &Environment) -> Self {
+        let services = environment.services().map(|(name, service)| hash_service(name, service));
+        Self(services.fold(hash_heading_and_shared(environment), u128::wrapping_add))
+    }
+
+    /// That of `after`, if this is that of `before`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn advanced(self, before: &Environment, after: &Environment, edits: &Edits) -> Self {
+        let touched = edits.services();
+        let terms = |environment: &Environment| {
+            let services = touched
+                .iter()
+                .filter_map(|name| Some(hash_service(name, environment.service(name)?)));
+            services.fold(hash_heading_and_shared(environment), u128::wrapping_add)
+        };
+        Self(self.0.wrapping_sub(terms(before)).wrapping_add(terms(after)))
+    }
+}
+
+fn hash_heading_and_shared(environment: &Environment) -> u128 {
+    let mut bytes = Bytes::default();
+    bytes.field(b'P', &environment.project);
+    bytes.field(b'E', &environment.name);
+    bytes.optional(b'h', environment.host.as_deref());
+    bytes.variables(b'S', &environment.shared);
+    bytes.hash()
+}
+
+fn hash_service(name: &str, service: &Service) -> u128 {
+    let Settings { kind, port, domains, branch, host, inherit } = &service.settings;
+    let mut bytes = Bytes::default();
+    bytes.field(b'N', name);
+    bytes.field(b'k', &kind.to_string());
+    bytes.optional(b'p', port.map(|port| port.to_string()).as_deref());
+    for domain in domains {
+        bytes.field(b'd', domain);
+    }
+    bytes.optional(b'b', branch.as_deref());
+    bytes.optional(b'h', host.as_deref());
+    bytes.flag(b'i', !inherit);
+    bytes.variables(b'F', &service.file);
+    bytes.variables(b'V', &service.variables);
+    bytes.hash()
+}
+
+/// Fields, each as a letter, its text, and a byte that no UTF-8 has.
+#[derive(Default)]
+struct Bytes(Vec<u8>);
+
+impl Bytes {
+    fn field(&mut self, letter: u8, text: &str) {
+        self.0.push(letter);
+        self.0.extend_from_slice(text.as_bytes());
+        self.0.push(0xff);
+    }
+
+    fn optional(&mut self, letter: u8, text: Option<&str>) {
+        if let Some(text) = text {
+            self.field(letter, text);
+        }
+    }
+
+    fn flag(&mut self, letter: u8, is_set: bool) {
+        self.optional(letter, is_set.then_some(""));
+    }
+
+    fn variables(&mut self, letter: u8, variables: &Variables) {
+        for (key, variable) in variables {
+            self.field(letter, key);
+            self.variable(variable);
+        }
+    }
+
+    fn variable(&mut self, variable: &Variable) {
+        let Some(stored) = variable.outline() else { return };
+        self.field(b'=', stored.text());
+        self.flag(b'm', variable.mark() == Mark::Given);
+        self.flag(b'a', variable.mark() == Mark::Assumed);
+        self.optional(b'?', variable.pending().map(|pending| pending.code()));
+        if stored.produced().next().is_none() {
+            return;
+        }
+        for part in stored.to_parts() {
+            self.field(b'w', part.written());
+            let Part::Produced(produced) = part else { continue };
+            self.field(b'r', &produced.result);
+            self.flag(b's', produced.secret);
+            match &produced.origin {
+                Origin::Draw(call) => self.field(b'D', call),
+                Origin::Host(service) => self.field(b'H', service),
+                Origin::Port(service) => self.field(b'O', service),
+                Origin::Answer(input) => self.field(b'A', input),
+                _ => {}
+            }
+        }
+    }
+
+    fn hash(&self) -> u128 {
+        let mut hasher = SipHasher13::new();
+        hasher.write(&self.0);
+        hasher.finish128().as_u128()
+    }
+}
+
+impl From<Fingerprint> for String {
+    fn from(fingerprint: Fingerprint) -> Self {
+        format!("{:032x}", fingerprint.0)
+    }
+}
+
+impl TryFrom<String> for Fingerprint {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        u128::from_str_radix(&text, 16).map(Self).map_err(|_| "a fingerprint is 32 hex digits")
+    }
+}
+
+impl fmt::Debug for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Fingerprint")
+    }
+}

@@ -1,0 +1,23 @@
+//! The plain data of varlace: an [`Environment`], the [`Change`]s that are asked of it, and the
+//! [`Delta`] that they come to. It parses and resolves nothing, so a store needs only this crate.
+//!
+//! ```
+#![doc = include_str!("../examples/load_rows.rs")]
+//! ```
+
+mod address;
+mod change;
+mod delta;
+mod environment;
+mod service;
+mod variable;
+
+pub use address::{Address, Tier};
+pub use change::{
+    AddService, Change, Input, Install, Place, Set, Template, UpdateService, Written,
+};
+pub use delta::{Delta, DeltaError, Edits, Fingerprint, Put};
+pub use environment::{Environment, Heading};
+pub use service::{Kind, Service, Settings};
+pub use variable::{Draw, Mark, Variable, Variables};
+pub use varlace_ast::{Pending, Secrecy};

@@ -1,0 +1,180 @@
+//! One stored variable.
+
+mod json;
+
+use std::collections::{BTreeMap, HashMap};
+
+use siphasher::sip128::SipHasher13;
+use varlace_ast::{Origin, Pending, Produced, Secrecy, Stored};
+
+/// Variables by key.
+pub type Variables = BTreeMap<String, Variable>;
+
+/// A variable: it has a value, is required, or is pending. `Debug` prints none of its text.
+///
+/// A pending one has a value that cannot be read yet. Checks and plans go by its outline, and a
+/// release that reaches it fails.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variable {
+    content: Content,
+    mark: Mark,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Content {
+    Value(Stored),
+    Required,
+    Pending(Pending, Box<Stored>),
+}
+
+/// Who says that the text that was typed for a variable is secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Mark {
+    /// Nobody.
+    None,
+    /// The dialect that it was written in, which keeps every value secret.
+    Assumed,
+    /// Whoever wrote it.
+    Given,
+}
+
+/// Names one draw of a value, so that it can be kept apart from the value.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Draw {
+    /// The call, with its defaults filled in, such as `secret(32)`.
+    pub call: String,
+    /// Which of the value's calls of that spelling it is, from 1.
+    pub nth: usize,
+}
+
+impl Variable {
+    /// A variable with a value. `marked` says that the text that was typed is a secret.
+    pub fn new(value: Stored, marked: bool) -> Self {
+        Self { content: Content::Value(value), mark: if marked { Mark::Given } else { Mark::None } }
+    }
+
+    /// A variable that must be given a value before a release reaches it. It counts as secret.
+    pub fn required() -> Self {
+        Self { content: Content::Required, mark: Mark::Given }
+    }
+
+    /// A secret that is there and has not been opened. `version` is any text that changes when the
+    /// secret does, such as its ciphertext, so that a plan sees the change.
+    pub fn sealed(version: &str) -> Self {
+        Self::new(Stored::from_text(Self::stand_in(version)), true).into_pending(Pending::Sealed)
+    }
+
+    /// Its value, unless it is required or pending.
+    #[inline]
+    pub fn value(&self) -> Option<&Stored> {
+        match &self.content {
+            Content::Value(value) => Some(value),
+            Content::Required | Content::Pending(..) => None,
+        }
+    }
+
+    /// Its value, with stand-ins for what is pending. It is for looking at references and calls.
+    #[inline]
+    pub fn outline(&self) -> Option<&Stored> {
+        match &self.content {
+            Content::Value(value) => Some(value),
+            Content::Pending(_, outline) => Some(outline),
+            Content::Required => None,
+        }
+    }
+
+    /// Whether it waits for somebody to give it a value.
+    #[inline]
+    pub fn is_required(&self) -> bool {
+        matches!(self.content, Content::Required)
+    }
+
+    /// Why its value cannot be read, if it is pending.
+    #[inline]
+    pub fn pending(&self) -> Option<Pending> {
+        match self.content {
+            Content::Pending(pending, _) => Some(pending),
+            Content::Value(_) | Content::Required => None,
+        }
+    }
+
+    /// How much of it is secret. Referencing a secret does not count.
+    #[inline]
+    pub fn secrecy(&self) -> Secrecy {
+        match self.mark {
+            Mark::Assumed | Mark::Given => Secrecy::Typed,
+            Mark::None if self.holds_secret() => Secrecy::Value,
+            Mark::None => Secrecy::Plain,
+        }
+    }
+
+    /// Whether it is marked, is pending, or holds a secret draw or answer.
+    #[inline]
+    pub fn is_secret(&self) -> bool {
+        self.secrecy().is_secret()
+    }
+
+    /// Whether the text that was typed is a secret.
+    pub fn is_marked(&self) -> bool {
+        self.secrecy() == Secrecy::Typed
+    }
+
+    /// Who says so.
+    pub fn mark(&self) -> Mark {
+        self.mark
+    }
+
+    /// Whether its value is secret even without a mark.
+    #[inline]
+    pub fn holds_secret(&self) -> bool {
+        match &self.content {
+            Content::Value(value) => value.holds_secret(),
+            Content::Required => false,
+            Content::Pending(..) => true,
+        }
+    }
+
+    /// Its draws, from left to right, each with its result unless the variable is pending.
+    pub fn draws(&self) -> Vec<(Draw, Option<&str>)> {
+        let mut counts: HashMap<&str, usize> = HashMap::new();
+        let mut draws = Vec::new();
+        for Produced { origin, result, .. } in self.outline().into_iter().flat_map(Stored::produced)
+        {
+            let Origin::Draw(call) = origin else { continue };
+            let nth = *counts.entry(call).and_modify(|count| *count += 1).or_insert(1);
+            draws.push((Draw { call: call.clone(), nth }, self.value().map(|_| result.as_str())));
+        }
+        draws
+    }
+
+    /// The same variable with another mark.
+    #[must_use]
+    pub fn with_mark(self, mark: Mark) -> Self {
+        Self { mark, ..self }
+    }
+
+    /// Takes its value for an outline, in which the engine has put stand-ins.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn into_pending(self, pending: Pending) -> Self {
+        let content = match self.content {
+            Content::Value(outline) => Content::Pending(pending, outline.into()),
+            other => other,
+        };
+        Self { content, ..self }
+    }
+
+    /// What stands in an outline for a sealed text of this `version`.
+    #[doc(hidden)]
+    pub fn stand_in(version: &str) -> String {
+        format!("{:024x}", SipHasher13::new().hash(version.as_bytes()).as_u128() >> 32)
+    }
+}
+
+/// A plain variable with this stored text.
+impl From<&str> for Variable {
+    fn from(text: &str) -> Self {
+        Self::new(Stored::from_text(text), false)
+    }
+}

@@ -1,0 +1,89 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Edits, Environment};
+
+/// One service that a change set adds, removes, renames or updates.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct ServiceDifference {
+    /// What happens to it. One that is both renamed and updated is listed for each.
+    pub action: ServiceAction,
+    /// Its name, the new one if it is renamed. `None` is the environment itself, which is only updated.
+    pub service: Option<String>,
+    /// Its old name, if it is renamed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
+    /// The names of the settings that change, if it is updated.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub settings: Vec<String>,
+}
+
+/// What happens to a service.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ServiceAction {
+    /// It is gone.
+    Removed,
+    /// It has another name.
+    Renamed,
+    /// It was not there before.
+    Added,
+    /// Some of its settings change.
+    Updated,
+}
+
+impl ServiceDifference {
+    fn new(action: ServiceAction, service: Option<&String>) -> Self {
+        Self { action, service: service.cloned(), from: None, settings: Vec::new() }
+    }
+
+    fn updated(service: Option<&String>, settings: impl IntoIterator<Item = &'static str>) -> Self {
+        let settings = settings.into_iter().map(str::to_owned).collect();
+        Self { settings, ..Self::new(ServiceAction::Updated, service) }
+    }
+}
+
+/// In an order in which a host can carry them out.
+pub(super) fn of(before: &Environment, edits: &Edits) -> Vec<ServiceDifference> {
+    let mut all = Vec::new();
+    all.extend(
+        edits.removed.iter().map(|name| ServiceDifference::new(ServiceAction::Removed, Some(name))),
+    );
+    for (from, to) in &edits.renamed {
+        all.push(ServiceDifference {
+            from: Some(from.clone()),
+            ..ServiceDifference::new(ServiceAction::Renamed, Some(to))
+        });
+    }
+    all.extend(
+        edits.added.keys().map(|name| ServiceDifference::new(ServiceAction::Added, Some(name))),
+    );
+
+    if let Some(new) = &edits.heading {
+        let fields = [
+            ("project", new.project != before.project),
+            ("name", new.name != before.name),
+            ("host", new.host != before.host),
+        ];
+        all.push(ServiceDifference::updated(
+            None,
+            fields.into_iter().filter_map(|(name, differs)| differs.then_some(name)),
+        ));
+    }
+    let formers = former_names(edits);
+    for (name, new) in &edits.updated {
+        let old = before.service(formers.get(name.as_str()).unwrap_or(&name.as_str()));
+        all.extend(old.map(|old| ServiceDifference::updated(Some(name), old.differences(new))));
+    }
+    all
+}
+
+/// The renamed services, from new name to old.
+pub(super) fn former_names(edits: &Edits) -> BTreeMap<&str, &str> {
+    edits.renamed.iter().map(|(from, to)| (to.as_str(), from.as_str())).collect()
+}

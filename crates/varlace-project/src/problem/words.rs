@@ -1,0 +1,77 @@
+//! Gives a problem its suggestions and its message.
+
+use itertools::Itertools;
+use varlace_ast::{ErrorKind, Excerpt, Name};
+use varlace_resolve::Suggestions;
+
+use super::{Cause, ChangeError, Problem};
+use crate::scope::Scope;
+
+impl Problem {
+    /// Gives a problem that stands alone its suggestions and its message.
+    pub(crate) fn finished(self, scope: Scope<'_>) -> Self {
+        self.suggesting(scope, &mut Suggestions::default()).worded(scope)
+    }
+
+    pub(super) fn suggesting(mut self, scope: Scope<'_>, suggestions: &mut Suggestions) -> Self {
+        if let Cause::Language(kind) = &mut self.0.cause {
+            suggestions.add_to(kind, &scope);
+        }
+        self
+    }
+
+    /// Gives the problem its message.
+    pub(crate) fn worded(mut self, scope: Scope<'_>) -> Self {
+        if let Some(service) = self.unknown_service().filter(|service| scope.is_staged(service)) {
+            self.0.cause = ChangeError::StagedService { service: service.into() }.into();
+            self.0.code = self.0.cause.code().into();
+        }
+        self.0.environment.clone_from(&scope.environment.name);
+        self.word();
+        if let Some(message) = scope.dialect.wording.message(&self) {
+            self.0.fault.clone_from(&message);
+            self.0.help = None;
+            self.0.message = message;
+        }
+        self
+    }
+
+    /// Gives it a message in varlace's own words.
+    fn word(&mut self) {
+        const MOST_NAMED: usize = 10;
+        let place = match (self.service().map(Excerpt::from), self.key().map(Excerpt::from)) {
+            (Some(service), Some(key)) => format!("{service}.{key}: "),
+            (None, Some(key)) => format!("shared variable {key}: "),
+            (Some(service), None) if self.blocks().is_some() => format!("{service}: "),
+            _ => String::new(),
+        };
+        let is_another =
+            |name: &&Name| (self.service(), self.key()) != (Some(&name.service), Some(&name.key));
+        let others: Vec<&Name> = self.breaks().iter().filter(is_another).collect();
+        let named = others.iter().take(MOST_NAMED).join(", ");
+        let reach = match others.len() {
+            0 if self.chain().len() > 1 => format!(" (reached by {})", self.chain()),
+            0 => String::new(),
+            1..=MOST_NAMED => format!(" (this breaks {named})"),
+            count => format!(" (this breaks {named} and {} more)", count - MOST_NAMED),
+        };
+        let fault = format!("{place}{}", self.cause());
+        self.0.help = self.cause().help();
+        self.0.message = match self.help() {
+            Some(help) => format!("{fault}; {help}{reach}"),
+            None => format!("{fault}{reach}"),
+        };
+        self.0.fault = fault + &reach;
+    }
+
+    /// The service that it says does not exist.
+    fn unknown_service(&self) -> Option<&str> {
+        match self.cause() {
+            Cause::Language(ErrorKind::MissingService { target, .. }) => target.service().shown(),
+            Cause::Language(
+                ErrorKind::UnknownHost { service, .. } | ErrorKind::UnknownService { service, .. },
+            ) => service.shown(),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Questions about an environment. No answer holds text of a secret.
+
+mod dependents;
+mod explain;
+mod find;
+mod graph;
+mod view;
+
+pub use dependents::{Dependent, Subject, Use};
+pub use explain::{Explained, Explanation, Shadowed};
+pub use graph::{Edge, Graph};
+pub use view::{ServiceView, VariableView, View};

@@ -1,0 +1,121 @@
+use std::collections::BTreeMap;
+use std::ops::Deref;
+
+use serde::Serialize;
+use varlace_ast::{MASK, Origin, Part, Stored};
+
+use crate::scope::Scope;
+use crate::{Dialect, Pending, Secrecy, Settings, Variable, Variables};
+
+/// An environment for a console. It cannot be stored in place of one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct View {
+    /// The project's name.
+    pub project: String,
+    /// The environment's name.
+    pub name: String,
+    /// Its pattern of host names.
+    pub host: Option<String>,
+    /// The shared tier.
+    pub shared: BTreeMap<String, VariableView>,
+    /// The services, by name.
+    pub services: BTreeMap<String, ServiceView>,
+}
+
+/// A service for a console. It derefs to its [`Settings`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct ServiceView {
+    /// Its settings.
+    #[serde(flatten)]
+    pub settings: Settings,
+    /// The variables of its file.
+    pub file: BTreeMap<String, VariableView>,
+    /// Its own variables.
+    pub variables: BTreeMap<String, VariableView>,
+}
+
+impl Deref for ServiceView {
+    type Target = Settings;
+
+    fn deref(&self) -> &Settings {
+        &self.settings
+    }
+}
+
+/// A variable for a console.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct VariableView {
+    /// The value as it was written, such as `${{ secret(32) }}`, with `***` for text that is marked
+    /// secret. `None` while it is required.
+    pub written: Option<String>,
+    /// Whether it is secret.
+    pub secret: bool,
+    /// Why its value cannot be read, if it is pending.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pending: Option<Pending>,
+}
+
+impl VariableView {
+    /// The view of one variable, with what `dialect` keeps secret hidden.
+    pub fn of(dialect: &Dialect, variable: &Variable) -> Self {
+        let secrecy = dialect.secrecy(variable);
+        let written = variable.outline().map(|outline| match secrecy {
+            Secrecy::Typed => without_typed_text(dialect, outline),
+            Secrecy::Plain | Secrecy::Value => outline.written(),
+        });
+        Self { written, secret: secrecy.is_secret(), pending: variable.pending() }
+    }
+}
+
+/// The calls of a value, with a mask for all else. A call whose arguments may be secret is masked too.
+fn without_typed_text(dialect: &Dialect, value: &Stored) -> String {
+    let parts = value.to_parts();
+    let mut shown: Vec<&str> = Vec::new();
+    for part in &parts {
+        let is_typed = match part {
+            Part::Written(text) => !text.is_empty(),
+            Part::Produced(produced) => {
+                matches!(produced.origin, Origin::Port(_)) || dialect.has_typed_arguments(produced)
+            }
+        };
+        if !is_typed {
+            shown.push(part.written());
+        } else if shown.last() != Some(&MASK) {
+            shown.push(MASK);
+        }
+    }
+    shown.concat()
+}
+
+impl View {
+    pub(crate) fn of(scope: Scope<'_>) -> Self {
+        let Scope { dialect, environment, .. } = scope;
+        let tier = |variables: &Variables| {
+            variables
+                .iter()
+                .map(|(key, variable)| (key.clone(), VariableView::of(dialect, variable)))
+                .collect()
+        };
+        let services = environment.services().map(|(name, service)| {
+            let view = ServiceView {
+                settings: service.settings.clone(),
+                file: tier(&service.file),
+                variables: tier(&service.variables),
+            };
+            (name.to_owned(), view)
+        });
+        Self {
+            project: environment.project.clone(),
+            name: environment.name.clone(),
+            host: environment.host.clone(),
+            shared: tier(&environment.shared),
+            services: services.collect(),
+        }
+    }
+}

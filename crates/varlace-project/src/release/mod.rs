@@ -1,0 +1,111 @@
+//! A service's variables, resolved.
+
+mod preview;
+mod secrets;
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::fmt;
+
+pub use preview::{Masked, Preview};
+use varlace_ast::Error;
+use varlace_redact::{Redactor, TooLarge};
+use varlace_resolve::{Resolved, Source};
+
+use crate::Problem;
+use crate::scope::Scope;
+
+/// All the variables of one service, resolved. `Debug` prints its keys and none of its values.
+pub struct Release<'a> {
+    scope: Scope<'a>,
+    service: &'a str,
+    variables: varlace_resolve::Release<'a>,
+    warnings: Vec<Problem>,
+}
+
+impl<'a> Release<'a> {
+    pub(crate) fn new(
+        scope: Scope<'a>,
+        service: &str,
+        commit: Option<&'a str>,
+    ) -> Result<Self, Problem> {
+        Self::in_scope(scope.with_true_values(), service, commit)
+    }
+
+    fn in_scope(scope: Scope<'a>, service: &str, commit: Option<&'a str>) -> Result<Self, Problem> {
+        let name = scope.service(service).map_err(|problem| problem.finished(scope))?;
+        let placed = |error: &Error| Problem::resolved(error, scope.environment);
+        let variables = scope.releasing(name, commit).resolver().release(name);
+        let variables = variables.map_err(|error| placed(&error).blocking(name).worded(scope))?;
+        let warnings =
+            variables.warnings().iter().map(|warning| placed(warning).worded(scope)).collect();
+        Ok(Self { scope, service: name, variables, warnings })
+    }
+
+    /// The variables, sorted by the bytes of their keys.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&'a str, Resolved<'_>)> {
+        self.variables.iter()
+    }
+
+    /// One variable.
+    pub fn get(&self, key: &str) -> Option<Resolved<'_>> {
+        self.variables.get(key)
+    }
+
+    /// The service and key of every variable that it reached, in any service. A required one counts,
+    /// though a `default` stood in for it.
+    pub fn reached(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.variables.reached().map(|(name, _)| name).chain(self.variables.required())
+    }
+
+    /// The secrets that it reached, also in other services: each secret variable's value, each secret
+    /// answer, each draw of 8 bytes or more, and each secret output of a filter. They are in the clear.
+    pub fn expose_secrets(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let secrets = self.expose_named_secrets().map(|(_, secret)| secret);
+        secrets.collect::<BTreeSet<_>>().into_iter()
+    }
+
+    /// The same, each with the service and key of a variable that has it.
+    pub fn expose_named_secrets(&self) -> impl Iterator<Item = ((&str, &str), Cow<'_, str>)> {
+        secrets::reached(self.scope, self.service, &self.variables).into_iter()
+    }
+
+    /// What masks those secrets in the service's logs.
+    pub fn redactor(&self) -> Result<Redactor, TooLarge> {
+        Redactor::new(self.expose_secrets())
+    }
+
+    /// What a lenient dialect let through: at most 100 faults.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    /// The bytes of all the values that it reached, which the total limit bounds.
+    pub fn size(&self) -> usize {
+        self.variables.size()
+    }
+}
+
+pub(crate) fn each<'a>(
+    scope: Scope<'a>,
+    service: &str,
+    commit: Option<&'a str>,
+    mut each: impl FnMut(&str, Result<Resolved<'_>, Problem>),
+) -> Result<usize, Problem> {
+    let name = scope.service(service).map_err(|problem| problem.finished(scope))?;
+    let scope = scope.with_true_values().releasing(name, commit);
+    let mut resolver = scope.resolver();
+    for key in scope.keys(name).unwrap_or_default() {
+        let placed = |error: Error| {
+            Problem::resolved(&error, scope.environment).blocking(name).worded(scope)
+        };
+        each(key, resolver.variable(name, key).map_err(placed));
+    }
+    Ok(resolver.size())
+}
+
+impl fmt::Debug for Release<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.variables.fmt(f)
+    }
+}

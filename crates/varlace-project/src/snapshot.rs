@@ -1,0 +1,204 @@
+//! An environment with its index. A write starts here, and flows one way: changes, edits, index,
+//! verdict, plan.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use varlace_model::Fingerprint;
+
+use crate::apply::{self, Drafted};
+use crate::index::{Index, ServiceOrder};
+use crate::plan::Step;
+use crate::scope::Scope;
+use crate::verify::{Impact, Verdict};
+use crate::{
+    Change, Delta, DeltaError, Dependent, Edits, Engine, Environment, Graph, Options, Plan,
+    Problem, Problems, Subject,
+};
+
+/// One state of an environment, indexed so that a write costs what it touches.
+///
+/// It never changes: to advance it makes another, which shares all that is the same. So a clone is
+/// cheap, and a reader on any thread can keep an old one.
+///
+/// ```
+/// # use varlace_project::{Change, Engine, Environment};
+/// let first = Engine::default().snapshot(Environment::default());
+/// let plan = first.apply([Change::add_service("web")])?;
+///
+/// let second = first.advance(&plan.delta())?;
+/// assert_eq!(&second, plan.snapshot());
+/// assert!(first.environment().service("web").is_none());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Snapshot(Arc<State>);
+
+/// What a single call on an environment may not need is made when it is first asked for.
+struct State {
+    engine: Engine,
+    environment: Environment,
+    index: Index,
+    /// Shared with the states before and after, for as long as the same services reference each other.
+    order: Arc<OnceLock<ServiceOrder>>,
+    fingerprint: OnceLock<Fingerprint>,
+}
+
+impl Snapshot {
+    pub(crate) fn new(engine: &Engine, environment: Environment) -> Self {
+        let index = Index::of(&engine.dialect().syntax, &environment);
+        let (order, fingerprint) = Default::default();
+        Self(Arc::new(State { engine: engine.clone(), environment, index, order, fingerprint }))
+    }
+
+    /// The environment.
+    pub fn environment(&self) -> &Environment {
+        &self.0.environment
+    }
+
+    /// The engine that made it. Give that the environment to release, check, explain or fork it.
+    pub fn engine(&self) -> &Engine {
+        &self.0.engine
+    }
+
+    /// As [`Engine::apply`]. This snapshot stays as it is, and the plan has the next.
+    ///
+    /// # Errors
+    ///
+    /// Every fault of the changes, and what they would break.
+    pub fn apply(&self, changes: impl IntoIterator<Item = Change>) -> Result<Plan, Problems> {
+        self.apply_with(changes, Options::default())
+    }
+
+    /// As [`Engine::apply_with`].
+    ///
+    /// # Errors
+    ///
+    /// As for [`apply`](Self::apply).
+    pub fn apply_with(
+        &self,
+        changes: impl IntoIterator<Item = Change>,
+        options: Options<'_>,
+    ) -> Result<Plan, Problems> {
+        self.conclude(self.draft(changes, options)?, options)
+    }
+
+    /// The next state, by a delta that was made from this one, here or on another machine.
+    ///
+    /// # Errors
+    ///
+    /// If the delta was made from another state, or was altered.
+    pub fn advance(&self, delta: &Delta) -> Result<Self, DeltaError> {
+        let (environment, fingerprint) = delta.advance(self.environment(), self.fingerprint())?;
+        Ok(self.followed_by(environment, delta.edits(), Some(fingerprint)))
+    }
+
+    /// As [`Engine::dependents`].
+    ///
+    /// # Errors
+    ///
+    /// If the subject does not exist.
+    pub fn dependents(&self, of: Subject<'_>) -> Result<Vec<Dependent>, Problem> {
+        Dependent::all(self.scope(), self.index(), of)
+    }
+
+    /// As [`Engine::graph`].
+    pub fn graph(&self) -> Graph {
+        Graph::of(self.environment(), self.index())
+    }
+
+    pub(crate) fn draft(
+        &self,
+        changes: impl IntoIterator<Item = Change>,
+        options: Options<'_>,
+    ) -> Result<Drafted, Problem> {
+        let draws = self.engine().draws(self.scope())?;
+        Ok(apply::draft(self.scope(), self.index(), draws, changes, options))
+    }
+
+    /// Checks the end state, and makes the plan if nothing was refused.
+    pub(crate) fn conclude(
+        &self,
+        drafted: Drafted,
+        options: Options<'_>,
+    ) -> Result<Plan, Problems> {
+        let edits = drafted.edits(self.environment());
+        let Drafted { log, mut findings, .. } = drafted;
+        let next = self.edited(&edits);
+
+        let before = self.scope();
+        let after = next.scope().changed_from(self.environment(), options.staged);
+        let impact = Impact::of(before, after, next.index(), &edits);
+        let checks = options.checks.unwrap_or(before.dialect.write_checks);
+        let verdict = Verdict {
+            before,
+            after,
+            index: next.index(),
+            log: &log,
+            checks,
+            findings: &mut findings,
+        };
+        let blocked = verdict.reach(&impact);
+        let warnings = findings.accepted(after)?;
+
+        let step = Step { before: self, after: &next, edits: &edits, renames: &log.renames };
+        let summary = step.summary(&impact, blocked, warnings, after);
+        Ok(Plan::new(self.clone(), next, edits, summary))
+    }
+
+    fn edited(&self, edits: &Edits) -> Self {
+        let environment = edits.made_in(self.environment());
+        let known = self.0.fingerprint.get();
+        let fingerprint =
+            known.map(|known| known.advanced(self.environment(), &environment, edits));
+        self.followed_by(environment, edits, fingerprint)
+    }
+
+    fn followed_by(
+        &self,
+        environment: Environment,
+        edits: &Edits,
+        fingerprint: Option<Fingerprint>,
+    ) -> Self {
+        let syntax = &self.engine().dialect().syntax;
+        let keeps_order = ServiceOrder::survives(syntax, self.environment(), &environment, edits);
+        Self(Arc::new(State {
+            engine: self.engine().clone(),
+            index: self.index().advanced(syntax, self.environment(), &environment, edits),
+            order: if keeps_order { Arc::clone(&self.0.order) } else { Arc::default() },
+            fingerprint: fingerprint.map_or_else(OnceLock::new, OnceLock::from),
+            environment,
+        }))
+    }
+
+    pub(crate) fn scope(&self) -> Scope<'_> {
+        Scope::new(self.engine().dialect(), self.environment())
+    }
+
+    pub(crate) fn index(&self) -> &Index {
+        &self.0.index
+    }
+
+    pub(crate) fn order(&self) -> &ServiceOrder {
+        self.0.order.get_or_init(|| ServiceOrder::of(self.environment(), self.index()))
+    }
+
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
+        *self.0.fingerprint.get_or_init(|| Fingerprint::of(self.environment()))
+    }
+}
+
+/// Two are equal if they hold the same environment, indexed alike.
+impl PartialEq for Snapshot {
+    fn eq(&self, other: &Self) -> bool {
+        self.fingerprint() == other.fingerprint()
+            && self.environment() == other.environment()
+            && self.index() == other.index()
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Snapshot").field(self.environment()).finish()
+    }
+}

@@ -1,0 +1,93 @@
+//! Which variables a set of edits can reach.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::{EitherOrBoth, Itertools};
+use varlace_resolve::{Source, Value};
+
+use crate::Edits;
+use crate::index::{Index, Named, Readers};
+use crate::scope::Scope;
+
+pub(crate) struct Impact<'a> {
+    /// By service, the keys of either state that may resolve differently. A new service may have none.
+    pub(crate) affected: BTreeMap<&'a str, BTreeSet<&'a str>>,
+    /// The variables that reference something which is gone.
+    pub(crate) dangling: BTreeSet<Named<'a>>,
+}
+
+impl<'a> Impact<'a> {
+    /// `index` is that of `after`.
+    pub(crate) fn of(
+        before: Scope<'a>,
+        after: Scope<'a>,
+        index: &'a Index,
+        edits: &'a Edits,
+    ) -> Self {
+        let mut readers = Readers::new(after.environment, index);
+        let mut impact = Self { affected: BTreeMap::new(), dangling: BTreeSet::new() };
+        let mut services = edits.services();
+        if edits.heading.is_some() {
+            services.extend(after.services());
+        }
+        let arrived: BTreeSet<&str> =
+            edits.added.keys().chain(edits.renamed.values()).map(String::as_str).collect();
+
+        let mut changed: Vec<Named<'a>> = Vec::new();
+        let mut gone: Vec<Named<'a>> = Vec::new();
+        for address in edits.addresses().filter(|address| address.service.is_none()) {
+            let list =
+                if after.environment.stored(address).is_some() { &mut changed } else { &mut gone };
+            // Those among `services` are compared whole, below.
+            let heirs =
+                after.environment.heirs(&address.key).filter(|heir| !services.contains(heir));
+            list.extend(heirs.map(|heir| (heir, address.key.as_str())));
+        }
+        for &name in &services {
+            if after.environment.service(name).is_none() {
+                impact.dangling.extend(readers.of_service(name));
+                continue;
+            }
+            let is_new = arrived.contains(name);
+            for pair in values(before, name)
+                .into_iter()
+                .merge_join_by(values(after, name), |old, new| old.0.cmp(new.0))
+            {
+                match pair {
+                    EitherOrBoth::Both((_, old), (_, new)) if old == new && !is_new => {}
+                    EitherOrBoth::Both(_, (key, _)) | EitherOrBoth::Right((key, _)) => {
+                        changed.push((name, key))
+                    }
+                    EitherOrBoth::Left((key, _)) => gone.push((name, key)),
+                }
+            }
+        }
+        for &variable in &gone {
+            impact.dangling.extend(readers.of_variable(variable));
+        }
+        for name in arrived {
+            impact.affected.entry(name).or_default();
+            changed.extend(readers.of_service(name));
+        }
+        changed.extend(gone);
+        changed.extend(&impact.dangling);
+        impact.spread(changed, &mut readers);
+        impact
+    }
+
+    /// Adds these variables, and every one that reaches them.
+    fn spread(&mut self, mut variables: Vec<Named<'a>>, readers: &mut Readers<'a>) {
+        while let Some((service, key)) = variables.pop() {
+            if self.affected.entry(service).or_default().insert(key) {
+                variables.extend(readers.of_variable((service, key)));
+            }
+        }
+    }
+}
+
+/// What a service sees, unresolved. One that is not there sees nothing.
+fn values<'a>(scope: Scope<'a>, service: &'a str) -> Vec<(&'a str, Value<'a>)> {
+    let mut values = Vec::new();
+    let _ = scope.rehearsing(service).variables(service, |key, value| values.push((key, value)));
+    values
+}

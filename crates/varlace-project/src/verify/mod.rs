@@ -1,0 +1,14 @@
+//! What is broken in an environment, and what a change set would break.
+
+mod budget;
+mod check;
+mod impact;
+mod survey;
+mod urls;
+pub(crate) mod validity;
+mod verdict;
+
+pub(crate) use budget::Budget;
+pub(crate) use check::check;
+pub(crate) use impact::Impact;
+pub(crate) use verdict::Verdict;

@@ -1,0 +1,70 @@
+//! What no environment may hold, whatever references it. A change refuses each as it is made.
+
+use varlace_ast::ErrorKind;
+
+use crate::{ChangeError, Dialect, Edits, Kind, Problem, Put, Settings, Variable};
+
+pub(crate) fn check_kind(dialect: &Dialect, settings: &Settings) -> Result<(), Problem> {
+    match &settings.kind {
+        Kind::Database(kind) if dialect.database(settings).is_none() => {
+            let choices =
+                dialect.databases.keys().map(String::as_str).chain(["app", "group"]).collect();
+            Err(Problem::new(ChangeError::UnknownKind { kind: kind.as_str().into(), choices }))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn check_texts(settings: &Settings) -> Result<(), Problem> {
+    check_no_nul(settings.domains.iter().chain(&settings.branch).chain(&settings.host))
+}
+
+/// The faults of an environment's names and host pattern, which are injected like settings.
+pub(crate) fn of_heading(
+    project: &String,
+    name: &String,
+    host: Option<&String>,
+) -> Option<Problem> {
+    check_no_nul([project, name].into_iter().chain(host)).err()
+}
+
+pub(crate) fn of_service(
+    dialect: &Dialect,
+    name: &str,
+    settings: &Settings,
+) -> impl Iterator<Item = Problem> {
+    let faults = [check_kind(dialect, settings).err(), check_texts(settings).err()];
+    faults.into_iter().flatten().map(move |problem| problem.in_service(name))
+}
+
+pub(crate) fn holds_nul(variable: &Variable) -> bool {
+    variable.outline().is_some_and(|outline| outline.text().contains('\0'))
+}
+
+/// The faults of what `edits` bring in.
+pub(crate) fn of_edits(dialect: &Dialect, edits: &Edits) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    if let Some(heading) = &edits.heading {
+        problems.extend(of_heading(&heading.project, &heading.name, heading.host.as_ref()));
+    }
+    for (name, settings) in edits.added.iter().chain(&edits.updated) {
+        problems.extend(of_service(dialect, name, settings));
+    }
+    for Put { address, variable } in &edits.put {
+        if !dialect.key.accepts(&address.key) {
+            problems.push(Problem::invalid_key(dialect, address.service(), &address.key));
+        }
+        if holds_nul(variable) {
+            problems.push(Problem::new(ErrorKind::NulByte).in_variable(address));
+        }
+    }
+    problems
+}
+
+fn check_no_nul<'a>(mut texts: impl Iterator<Item = &'a String>) -> Result<(), Problem> {
+    if texts.any(|text| text.contains('\0')) {
+        Err(Problem::new(ChangeError::NulInSetting))
+    } else {
+        Ok(())
+    }
+}

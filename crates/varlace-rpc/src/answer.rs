@@ -1,0 +1,109 @@
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+use varlace::{
+    Delta, Dependent, Environment, Explanation, Graph, Plan, Problem, Problems, Release, View,
+};
+
+use crate::failure::Failure;
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(crate) struct Answer {
+    /// That of the request, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) id: Option<Box<RawValue>>,
+    #[serde(flatten)]
+    pub(crate) body: Body,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(untagged)]
+pub(crate) enum Body {
+    Release {
+        variables: BTreeMap<String, String>,
+        masked: BTreeMap<String, String>,
+        warnings: Vec<Problem>,
+    },
+    Applied {
+        environment: Environment,
+        #[serde(flatten)]
+        plan: Plan,
+    },
+    Planned {
+        delta: Delta,
+        #[serde(flatten)]
+        plan: Plan,
+    },
+    Report {
+        #[serde(flatten)]
+        report: Report,
+        warnings: Vec<Problem>,
+    },
+    Clean {
+        warnings: Vec<Problem>,
+    },
+    Refused(Problems),
+    Failed {
+        errors: [Failure; 1],
+        warnings: [Problem; 0],
+    },
+}
+
+/// An answer of one field.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Report {
+    Explanation(Explanation),
+    Dependents(Vec<Dependent>),
+    Graph(Graph),
+    View(View),
+    Text(String),
+    Environment(Environment),
+    Handle(String),
+}
+
+impl From<Report> for Body {
+    fn from(report: Report) -> Self {
+        Self::Report { report, warnings: Vec::new() }
+    }
+}
+
+impl From<Problems> for Body {
+    fn from(problems: Problems) -> Self {
+        if problems.errors.is_empty() {
+            Self::Clean { warnings: problems.warnings }
+        } else {
+            Self::Refused(problems)
+        }
+    }
+}
+
+impl Body {
+    pub(crate) fn of(outcome: Result<impl Into<Self>, impl Into<Problems>>) -> Self {
+        outcome.map_or_else(|problems| Self::Refused(problems.into()), Into::into)
+    }
+}
+
+impl From<Release<'_>> for Body {
+    fn from(release: Release<'_>) -> Self {
+        let secret = release.iter().filter(|(_, value)| value.holds_secret());
+        Self::Release {
+            variables: release
+                .iter()
+                .map(|(key, value)| (key.into(), value.expose().into()))
+                .collect(),
+            masked: secret.map(|(key, value)| (key.into(), value.masked().into())).collect(),
+            warnings: release.warnings().to_vec(),
+        }
+    }
+}
+
+impl From<Failure> for Body {
+    fn from(error: Failure) -> Self {
+        Self::Failed { errors: [error], warnings: [] }
+    }
+}

@@ -1,0 +1,18 @@
+//! varlace's protocol: a request and an answer, each as JSON. A [`Server`] answers with any
+//! [`Engine`](varlace::Engine), over whatever carries the text. `varlace rpc` is one on standard input.
+//!
+//! ```
+#![doc = include_str!("../examples/serve_own_engine.rs")]
+//! ```
+
+mod answer;
+mod failure;
+mod handles;
+mod ops;
+mod read;
+mod request;
+#[cfg(test)]
+mod schema;
+mod server;
+
+pub use server::Server;
