@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::cargo::{ROOT, output};
 
 const FILE: &str = "crates/varlace/benches/instructions.json";
-const WORKLOADS: [&str; 10] = [
+const WORKLOADS: [&str; 14] = [
     "release_typical",
     "release_all",
     "url",
@@ -18,10 +18,16 @@ const WORKLOADS: [&str; 10] = [
     "check_tenfold",
     "set",
     "set_tenfold",
+    "snapshot_set",
+    "snapshot_set_hundredfold",
+    "snapshot_password",
+    "snapshot_password_hundredfold",
     "build",
     "build_tenfold",
     "mask",
 ];
+/// How many times its own count a workload may take among a hundred times the services.
+const ALLOWED_SCALING: [(&str, f64); 2] = [("snapshot_set", 1.5), ("snapshot_password", 2.0)];
 const ALLOWED_GROWTH: f64 = 1.10;
 
 #[derive(Serialize, Deserialize)]
@@ -40,6 +46,7 @@ pub(crate) fn run(update: bool) -> Result<()> {
         .map(|name| Ok((name.to_owned(), count(name)?)))
         .collect::<Result<_>>()?;
     let (now, path) = (Figures { toolchain, instructions }, format!("{ROOT}/{FILE}"));
+    check_scaling(&now.instructions)?;
     if update {
         return Ok(fs::write(path, serde_json::to_string_pretty(&now)? + "\n")?);
     }
@@ -65,6 +72,17 @@ fn compare(now: &Figures, committed: &Figures) -> Result<()> {
     Ok(())
 }
 
+fn check_scaling(counts: &BTreeMap<String, u64>) -> Result<()> {
+    for (name, allowed) in ALLOWED_SCALING {
+        let count =
+            |name: &str| counts.get(name).with_context(|| format!("{name} was not counted"));
+        let ratio = *count(&format!("{name}_hundredfold"))? as f64 / *count(name)? as f64;
+        println!("{name}: {ratio:.3} times the instructions among a hundred times the services");
+        ensure!(ratio <= allowed, "{name} may take at most {allowed} times");
+    }
+    Ok(())
+}
+
 fn count(workload: &str) -> Result<u64> {
     let profile = tempfile::NamedTempFile::new()?;
     let runner = format!(
@@ -83,11 +101,13 @@ fn count(workload: &str) -> Result<u64> {
         "--",
         workload,
     ];
-    output(Command::new(env!("CARGO")).current_dir(ROOT).args(bench))?;
+    let printed = output(Command::new(env!("CARGO")).current_dir(ROOT).args(bench))?;
+    let variables: u64 = printed.trim().parse().unwrap_or(1);
     let total = fs::read_to_string(profile)?
         .lines()
-        .find_map(|line| line.strip_prefix("summary: ")?.parse().ok());
+        .find_map(|line| line.strip_prefix("summary: ")?.parse::<u64>().ok());
     total
+        .and_then(|total| total.checked_div(variables))
         .filter(|&total| total > 0)
         .with_context(|| format!("valgrind counted nothing for {workload}"))
 }
@@ -105,5 +125,18 @@ mod tests {
         assert!(compare(&figures("1", 109), &figures("1", 100)).is_ok());
         assert!(compare(&figures("1", 111), &figures("1", 100)).is_err());
         assert!(compare(&figures("2", 100), &figures("1", 100)).is_err());
+    }
+
+    #[test]
+    fn a_write_that_grows_with_the_project_fails() {
+        let counts = |set: u64, password: u64| {
+            let large =
+                [("snapshot_set_hundredfold", set), ("snapshot_password_hundredfold", password)];
+            let all = large.into_iter().chain([("snapshot_set", 100), ("snapshot_password", 100)]);
+            all.map(|(name, count)| (name.to_owned(), count)).collect()
+        };
+        assert!(check_scaling(&counts(150, 200)).is_ok());
+        assert!(check_scaling(&counts(151, 200)).is_err());
+        assert!(check_scaling(&counts(150, 201)).is_err());
     }
 }

@@ -1,5 +1,6 @@
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 
@@ -69,6 +70,11 @@ impl Address {
             (Some(_), false) => Tier::Variables,
         }
     }
+
+    /// Without a service, `file` means nothing.
+    fn identity(&self) -> (Tier, Option<&str>, &str) {
+        (self.tier(), self.service(), &self.key)
+    }
 }
 
 /// From a service and a key, as [`new`](Self::new).
@@ -80,7 +86,7 @@ impl From<(Option<String>, String)> for Address {
 
 impl Ord for Address {
     fn cmp(&self, other: &Self) -> Ordering {
-        (self.tier(), &self.service, &self.key).cmp(&(other.tier(), &other.service, &other.key))
+        self.identity().cmp(&other.identity())
     }
 }
 
@@ -92,11 +98,17 @@ impl PartialOrd for Address {
 
 impl PartialEq for Address {
     fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
+        self.identity() == other.identity()
     }
 }
 
 impl Eq for Address {}
+
+impl Hash for Address {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.identity().hash(hasher);
+    }
+}
 
 /// `service.KEY`, or `shared KEY`.
 impl fmt::Display for Address {

@@ -127,14 +127,18 @@ impl<'a> Source<'a> for Scope<'a> {
         let mut injected = all
             .filter_map(|(key, injected)| Some((key.as_str(), injected.value(facts)?)))
             .peekable();
-        for (key, variable) in self.environment.seen(service) {
-            while let Some((injected_key, value)) = injected.next_if(|&(next, _)| next <= key) {
-                if injected_key != key {
-                    each(injected_key, value);
+        self.environment.seen(service).fold(
+            (),
+            #[inline(always)]
+            |(), (key, variable)| {
+                while let Some((injected_key, value)) = injected.next_if(|&(next, _)| next <= key) {
+                    if injected_key != key {
+                        each(injected_key, value);
+                    }
                 }
-            }
-            each(key, self.value(variable));
-        }
+                each(key, self.value(variable));
+            },
+        );
         injected.for_each(|(key, value)| each(key, value));
         Ok(())
     }
@@ -151,10 +155,7 @@ impl<'a> Source<'a> for Scope<'a> {
 
     fn is_real_name(&self, service: &str, key: &str) -> bool {
         let Some((before, _)) = self.change else { return self.dialect.names_missing_targets };
-        let was_removed =
-            before.service(service).is_some() && self.environment.service(service).is_none();
-        was_removed
-            || self.is_staged(service)
-            || Scope::new(self.dialect, before).get(service, key).is_ok()
+        let is_staged = self.is_staged(service) && self.environment.service(service).is_none();
+        is_staged || Scope::new(self.dialect, before).get(service, key).is_ok()
     }
 }

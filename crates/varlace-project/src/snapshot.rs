@@ -10,7 +10,7 @@ use crate::apply::{self, Drafted};
 use crate::index::{Index, ServiceOrder};
 use crate::plan::Step;
 use crate::scope::Scope;
-use crate::verify::{Impact, Verdict};
+use crate::verify::{Impact, Sizes, Verdict};
 use crate::{
     Change, Delta, DeltaError, Dependent, Edits, Engine, Environment, Graph, Options, Plan,
     Problem, Problems, Subject,
@@ -42,13 +42,30 @@ struct State {
     /// Shared with the states before and after, for as long as the same services reference each other.
     order: Arc<OnceLock<ServiceOrder>>,
     fingerprint: OnceLock<Fingerprint>,
+    /// For a single call, nothing is known of these.
+    sizes: OnceLock<Sizes>,
 }
 
 impl Snapshot {
     pub(crate) fn new(engine: &Engine, environment: Environment) -> Self {
         let index = Index::of(&engine.dialect().syntax, &environment);
-        let (order, fingerprint) = Default::default();
-        Self(Arc::new(State { engine: engine.clone(), environment, index, order, fingerprint }))
+        let (order, fingerprint, sizes) = Default::default();
+        Self(Arc::new(State {
+            engine: engine.clone(),
+            environment,
+            index,
+            order,
+            fingerprint,
+            sizes,
+        }))
+    }
+
+    /// Makes all that the first write would else pay for.
+    pub(crate) fn prepared(self) -> Self {
+        self.order();
+        self.fingerprint();
+        self.0.sizes.get_or_init(|| Sizes::of(self.scope()));
+        self
     }
 
     /// The environment.
@@ -90,7 +107,9 @@ impl Snapshot {
     /// If the delta was made from another state, or was altered.
     pub fn advance(&self, delta: &Delta) -> Result<Self, DeltaError> {
         let (environment, fingerprint) = delta.advance(self.environment(), self.fingerprint())?;
-        Ok(self.followed_by(environment, delta.edits(), Some(fingerprint)))
+        let next = self.followed_by(environment, delta.edits(), Some(fingerprint));
+        next.measure_from(self, delta.edits());
+        Ok(next)
     }
 
     /// As [`Engine::dependents`].
@@ -128,12 +147,13 @@ impl Snapshot {
 
         let before = self.scope();
         let after = next.scope().changed_from(self.environment(), options.staged);
-        let impact = Impact::of(before, after, next.index(), &edits);
+        let impact = next.measure_from(self, &edits);
         let checks = options.checks.unwrap_or(before.dialect.write_checks);
         let verdict = Verdict {
             before,
             after,
             index: next.index(),
+            sizes: next.sizes(),
             log: &log,
             checks,
             findings: &mut findings,
@@ -167,8 +187,16 @@ impl Snapshot {
             index: self.index().advanced(syntax, self.environment(), &environment, edits),
             order: if keeps_order { Arc::clone(&self.0.order) } else { Arc::default() },
             fingerprint: fingerprint.map_or_else(OnceLock::new, OnceLock::from),
+            sizes: OnceLock::new(),
             environment,
         }))
+    }
+
+    /// Finds what `edits` reach, and renews the sizes of that.
+    fn measure_from<'a>(&'a self, before: &'a Self, edits: &'a Edits) -> Impact<'a> {
+        let impact = Impact::of(before.scope(), self.scope(), self.index(), edits);
+        self.0.sizes.get_or_init(|| before.sizes().advanced(self.scope(), edits, &impact));
+        impact
     }
 
     pub(crate) fn scope(&self) -> Scope<'_> {
@@ -177,6 +205,10 @@ impl Snapshot {
 
     pub(crate) fn index(&self) -> &Index {
         &self.0.index
+    }
+
+    pub(crate) fn sizes(&self) -> &Sizes {
+        self.0.sizes.get_or_init(Sizes::default)
     }
 
     pub(crate) fn order(&self) -> &ServiceOrder {

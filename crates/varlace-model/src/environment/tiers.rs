@@ -70,7 +70,7 @@ impl Service {
 }
 
 /// Among a few keys, those of another length are passed over unread.
-#[inline]
+#[inline(always)]
 fn get<'a>(variables: &'a Variables, key: &str) -> Option<&'a Variable> {
     match variables.len() {
         0..=8 => variables.iter().find(|(known, _)| *known == key).map(|(_, variable)| variable),

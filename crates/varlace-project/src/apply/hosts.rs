@@ -73,8 +73,9 @@ impl Draft<'_> {
             true => self.environment.services().map(|(name, _)| name).collect(),
             false => self.log.moved.iter().map(String::as_str).collect(),
         };
-        for link in moved.into_iter().flat_map(|service| self.index_before.to_host(service)) {
-            let address = link.address();
+        for holder in moved.into_iter().flat_map(|service| self.index_before.users_of_host(service))
+        {
+            let address = holder.address();
             holders.extend(
                 self.environment.stored(&address).map(|variable| (address, variable.clone())),
             );

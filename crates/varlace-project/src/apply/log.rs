@@ -1,15 +1,17 @@
 //! What the checks of a change set's end state need to know of the way there.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::{HashMap, HashSet};
+
+use crate::Address;
 use crate::index::Named;
-use crate::{Address, Tier};
 
 /// Its names are those of the end state.
 #[derive(Default)]
 pub(crate) struct Log {
     /// By service, with `None` for the shared tier.
-    writes: HashMap<Option<String>, BTreeMap<(Tier, String), LoggedWrite>>,
+    writes: HashMap<Option<String>, HashMap<Address, LoggedWrite>>,
     /// Each name under which a service may differ from before.
     pub(super) touched: BTreeSet<String>,
     pub(super) added: HashSet<String>,
@@ -30,29 +32,24 @@ pub(crate) struct LoggedWrite {
 
 impl Log {
     pub(crate) fn write(&self, address: &Address) -> Option<LoggedWrite> {
-        self.writes.get(&address.service)?.get(&(address.tier(), address.key.clone())).copied()
+        self.writes.get(&address.service)?.get(address).copied()
     }
 
     /// The variables that were written, in the order of the changes.
-    pub(crate) fn writes(&self) -> Vec<(usize, Address)> {
-        let mut all = Vec::new();
-        for (service, writes) in &self.writes {
-            for ((tier, key), write) in writes {
-                let address = Address::in_tier(*tier, service.as_deref().unwrap_or_default(), key);
-                all.extend(address.map(|address| (write.change, address)));
-            }
-        }
+    pub(crate) fn writes(&self) -> Vec<(usize, &Address)> {
+        let all = self.writes.values().flatten();
+        let mut all: Vec<(usize, &Address)> =
+            all.map(|(address, write)| (write.change, address)).collect();
         all.sort_unstable();
         all
     }
 
     pub(super) fn note_write(&mut self, address: Address, write: LoggedWrite) {
-        let tier = address.tier();
-        self.writes.entry(address.service).or_default().insert((tier, address.key), write);
+        self.writes.entry(address.service.clone()).or_default().insert(address, write);
     }
 
     pub(super) fn forget_write(&mut self, address: &Address) -> Option<LoggedWrite> {
-        self.writes.get_mut(&address.service)?.remove(&(address.tier(), address.key.clone()))
+        self.writes.get_mut(&address.service)?.remove(address)
     }
 
     pub(super) fn touch(&mut self, service: &str) {
@@ -75,8 +72,9 @@ impl Log {
         if self.added.remove(from) {
             self.added.insert(to.to_owned());
         }
-        if let Some(writes) = self.writes.remove(&Some(from.to_owned())) {
-            self.writes.insert(Some(to.to_owned()), writes);
+        for (mut address, write) in self.writes.remove(&Some(from.to_owned())).unwrap_or_default() {
+            address.service = Some(to.to_owned());
+            self.note_write(address, write);
         }
         if let Some(keys) = self.renames.keys.remove(from) {
             self.renames.keys.insert(to.to_owned(), keys);

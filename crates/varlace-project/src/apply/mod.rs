@@ -41,8 +41,8 @@ struct Draft<'a> {
     /// The position of the change that is being made.
     change: usize,
     log: Log,
-    /// The old links and those of all that was put since. It is made at the first rename.
-    all_links: Option<Index>,
+    /// The old index, with all that was put since. It is made at the first rename.
+    all_uses: Option<Index>,
     findings: Findings,
 }
 
@@ -69,7 +69,7 @@ pub(crate) fn draft(
         draws,
         change: 0,
         log: Log::default(),
-        all_links: None,
+        all_uses: None,
         findings: Findings::default(),
     };
     for change in changes {
@@ -130,8 +130,8 @@ impl Draft<'_> {
 
     /// Every variable gets into the draft through this.
     fn put(&mut self, address: &Address, variable: Variable) -> bool {
-        if let Some(links) = &mut self.all_links {
-            links.add(&self.dialect.syntax, address, &variable);
+        if let Some(index) = &mut self.all_uses {
+            index.add(&self.dialect.syntax, address, &variable);
         }
         if let Some(service) = address.service() {
             self.log.touch(service);

@@ -7,7 +7,7 @@ use varlace_resolve::Source;
 
 use super::parts::edited;
 use super::{Draft, respell};
-use crate::index::{Index, Link};
+use crate::index::{Holder, Index};
 use crate::{Address, ChangeError, Problem, Tier};
 
 /// One rename of a key.
@@ -32,9 +32,9 @@ impl Draft<'_> {
         self.scope().service(from)?;
         self.check_new_name(to)?;
         let mut holders: BTreeSet<Address> =
-            self.all_links().to_service(from).map(Link::address).collect();
+            self.all_uses().users_of(from).map(Holder::address).collect();
         let service = self.environment.remove_service(from).unwrap_or_default();
-        // Its own variables have new addresses, and so need new links.
+        // Its own variables have new addresses, and so must be indexed anew.
         holders.extend(service.variables.keys().map(|key| Address::new(Some(to), key)));
         self.environment.insert_service(to, service);
         self.log.rename_service(from, to);
@@ -59,7 +59,7 @@ impl Draft<'_> {
 
         let mut holders = BTreeSet::new();
         for service in rename.readers.iter().map(|service| Some(service.as_str())).chain([None]) {
-            holders.extend(self.all_links().to_key(service, &from.key).map(Link::address));
+            holders.extend(self.all_uses().users_of_key(service, &from.key).map(Holder::address));
         }
         for holder in holders {
             self.rewrite_key(&holder, &rename);
@@ -161,15 +161,15 @@ impl Draft<'_> {
         }
     }
 
-    /// None is ever taken out, so a link's variable may have changed or gone.
-    fn all_links(&mut self) -> &Index {
-        let links = self.all_links.take().unwrap_or_else(|| {
-            let mut links = self.index_before.clone();
+    /// None is ever taken out, so a holder may have changed or gone.
+    fn all_uses(&mut self) -> &Index {
+        let index = self.all_uses.take().unwrap_or_else(|| {
+            let mut index = self.index_before.clone();
             for (address, variable) in self.touched_variables(|_| true) {
-                links.add(&self.dialect.syntax, &address, &variable);
+                index.add(&self.dialect.syntax, &address, &variable);
             }
-            links
+            index
         });
-        self.all_links.insert(links)
+        self.all_uses.insert(index)
     }
 }

@@ -6,7 +6,7 @@ use varlace_resolve::{Source, Value};
 
 use super::parts::{drawn_again, has_draws};
 use super::{Draft, LoggedWrite};
-use crate::{Address, ChangeError, Pending, Place, Problem, Secrecy, Set, Variable};
+use crate::{Address, ChangeError, Pending, Place, Problem, Secrecy, Set, Tier, Variable};
 
 /// What `host()` gives until the end state says what the service's host name is.
 pub(super) const UNSETTLED_HOST: &str = "0";
@@ -97,9 +97,10 @@ impl Draft<'_> {
         for environment in [self.before, &self.environment] {
             let seen =
                 address.service().and_then(|service| environment.variable(service, &address.key));
-            for variable in
-                environment.stored(address).into_iter().chain(seen.map(|(_, variable)| variable))
-            {
+            // An own variable is always the one that is seen. One of a lower tier may be hidden.
+            let stored =
+                (address.tier() != Tier::Variables).then(|| environment.stored(address)).flatten();
+            for variable in stored.into_iter().chain(seen.map(|(_, variable)| variable)) {
                 secrecy = secrecy.max(self.dialect.own_secrecy(variable));
             }
         }

@@ -76,11 +76,7 @@ impl Engine {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn snapshot(&self, environment: Environment) -> Snapshot {
-        let snapshot = Snapshot::new(self, environment);
-        // Else the first write would pay for these.
-        snapshot.order();
-        snapshot.fingerprint();
-        snapshot
+        Snapshot::new(self, environment).prepared()
     }
 
     /// A snapshot for a single call.

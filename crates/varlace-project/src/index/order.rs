@@ -21,39 +21,23 @@ pub(crate) struct ServiceOrder {
 
 impl ServiceOrder {
     pub(crate) fn of(environment: &Environment, index: &Index) -> Self {
-        let mut graph: DiGraph<usize, ()> = DiGraph::default();
-        let nodes: HashMap<&str, NodeIndex> =
-            environment.services().map(|(name, _)| (name, graph.add_node(0))).collect();
-        // A shared variable is a node between its apps and its targets, so that the two add and do not multiply.
-        let mut shared: HashMap<&str, NodeIndex> = HashMap::default();
-        for (service, links) in index.edges(environment) {
-            let Some(&to) = nodes.get(service) else { continue };
-            for link in links {
-                let from = match link.service() {
-                    Some(holder) => nodes.get(holder).copied(),
-                    None => Some(*shared.entry(link.key()).or_insert_with(|| graph.add_node(0))),
-                };
-                graph.extend_with_edges(from.map(|from| (from, to)));
+        let (mut graph, nodes) = graph(environment, index);
+        let circles = kosaraju_scc(&graph);
+        for (number, members) in circles.iter().enumerate() {
+            members.iter().for_each(|&member| graph[member] = number);
+        }
+        let mut referrers = vec![Vec::new(); circles.len()];
+        for edge in graph.raw_edges() {
+            let (from, to) = (graph[edge.source()], graph[edge.target()]);
+            if let Some(others) =
+                referrers.get_mut(to).filter(|others| from != to && others.last() != Some(&from))
+            {
+                others.push(from);
             }
         }
-        for (key, to) in shared {
-            graph.extend_with_edges(
-                environment.heirs(key).filter_map(|heir| Some((*nodes.get(heir)?, to))),
-            );
-        }
-
-        let members = kosaraju_scc(&graph);
-        for (circle, nodes) in members.iter().enumerate() {
-            nodes.iter().for_each(|&node| graph[node] = circle);
-        }
-        let mut referrers = vec![Vec::new(); members.len()];
-        for (circle, nodes) in members.iter().enumerate() {
-            for target in nodes.iter().flat_map(|&node| graph.neighbors(node)) {
-                let others = referrers.get_mut(graph[target]).filter(|_| graph[target] != circle);
-                if let Some(others) = others.filter(|others| others.last() != Some(&circle)) {
-                    others.push(circle);
-                }
-            }
+        for others in &mut referrers {
+            others.sort_unstable();
+            others.dedup();
         }
         let circles = nodes.into_iter().map(|(name, node)| (name.into(), graph[node])).collect();
         Self { circles, referrers }
@@ -110,6 +94,36 @@ impl ServiceOrder {
         }
         waves.into_values().collect()
     }
+}
+
+/// An edge from each service to each that it references, and the node of each service.
+fn graph<'a>(
+    environment: &'a Environment,
+    index: &'a Index,
+) -> (DiGraph<usize, ()>, HashMap<&'a str, NodeIndex>) {
+    let mut graph = DiGraph::default();
+    let nodes: HashMap<&str, NodeIndex> =
+        environment.services().map(|(name, _)| (name, graph.add_node(0))).collect();
+    // A shared variable is a node between its apps and its targets, so that the two add and do not multiply.
+    let mut shared: HashMap<&str, NodeIndex> = HashMap::default();
+    for (service, holders) in index.edges(environment) {
+        let Some(&to) = nodes.get(service) else { continue };
+        holders.for_each(|holder| {
+            let from = match holder.service() {
+                Some(owner) => nodes.get(owner).copied(),
+                None => Some(*shared.entry(holder.key()).or_insert_with(|| graph.add_node(0))),
+            };
+            if let Some(from) = from.filter(|&from| from != to) {
+                graph.add_edge(from, to, ());
+            }
+        });
+    }
+    for (key, to) in shared {
+        graph.extend_with_edges(
+            environment.heirs(key).filter_map(|heir| Some((*nodes.get(heir)?, to))),
+        );
+    }
+    (graph, nodes)
 }
 
 /// The services that are named by the variable at `address`, or by whichever is seen in its place.

@@ -3,7 +3,7 @@ use foldhash::HashSet;
 use super::{Index, Named};
 use crate::Environment;
 
-/// Follows links back to the variables that services see, for one walk through the graph.
+/// Follows references back to the variables that services see, for one walk through the graph.
 pub(crate) struct Readers<'a> {
     environment: &'a Environment,
     index: &'a Index,
@@ -21,19 +21,20 @@ impl<'a> Readers<'a> {
     pub(crate) fn of_variable(&mut self, (service, key): Named<'a>) -> Vec<Named<'a>> {
         let environment = self.environment;
         let mut readers = Vec::new();
-        for link in self.index.to_key(Some(service), key) {
-            match link.service() {
-                Some(_) if link.is_hidden(environment) => {}
-                Some(holder) => readers.push((holder, link.key())),
-                None if self.given.insert(link.key()) => {
-                    readers.extend(environment.heirs(link.key()).map(|heir| (heir, link.key())));
+        for holder in self.index.users_of_key(Some(service), key) {
+            match holder.service() {
+                Some(_) if holder.is_hidden(environment) => {}
+                Some(owner) => readers.push((owner, holder.key())),
+                None if self.given.insert(holder.key()) => {
+                    readers
+                        .extend(environment.heirs(holder.key()).map(|heir| (heir, holder.key())));
                 }
                 None => {}
             }
         }
-        for link in self.index.to_key(None, key) {
-            if environment.service(service).is_some_and(|app| app.inherits_key(link.key())) {
-                readers.push((service, link.key()));
+        for holder in self.index.users_of_key(None, key) {
+            if environment.service(service).is_some_and(|app| app.inherits_key(holder.key())) {
+                readers.push((service, holder.key()));
             }
         }
         readers.sort_unstable();

@@ -3,18 +3,71 @@
 use varlace_ast::{Expression, Origin, Produced, Reference, Segment, Span, Stored, Term};
 use varlace_grammar::Syntax;
 
+use crate::Variable;
+
 /// A variable as a service sees it: the service and the key. It is a borrowed `Name`.
 pub(crate) type Named<'a> = (&'a str, &'a str);
+
+/// What a stored value uses.
+pub(super) struct Wanted<'a> {
+    /// A shared value's `${{ KEY }}` has none.
+    pub(super) service: Option<&'a str>,
+    /// A host name or a port has none.
+    pub(super) key: Option<&'a str>,
+}
+
+/// Most variables are plain text, which this tells without reading it.
+#[inline]
+pub(super) fn may_use(variable: &Variable) -> bool {
+    variable
+        .outline()
+        .is_some_and(|stored| stored.has_opener() || stored.produced().next().is_some())
+}
+
+/// Gives `each` what a variable of `owner` uses, as often as it does.
+#[inline]
+pub(super) fn for_each_use<'a>(
+    syntax: &Syntax,
+    owner: Option<&'a str>,
+    variable: &'a Variable,
+    mut each: impl FnMut(Wanted<'a>),
+) {
+    let Some(stored) = variable.outline() else { return };
+    for (_, reference) in references(syntax, stored.text()) {
+        let service = reference.service.map(|service| service.text).or(owner);
+        each(Wanted { service, key: Some(reference.key.text) });
+    }
+    for service in stored.produced().filter_map(host_named_by) {
+        each(Wanted { service: Some(service), key: None });
+    }
+}
 
 /// The references of `text`, from left to right, each with the span of its expression.
 pub(crate) fn references<'a>(
     syntax: &Syntax,
     text: &'a str,
 ) -> impl Iterator<Item = (Span, Reference<'a>)> {
-    expressions(syntax, text).filter_map(|expression| match expression.term {
-        Term::Reference(reference) => Some((expression.source.span(), reference)),
-        _ => None,
-    })
+    let mut segments = syntax.parse(text);
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            while !segments.is_done() {
+                // Nearly all are plain, which the grammar has a faster way to read.
+                if let Some((source, reference)) = segments.next_reference() {
+                    return Some((source.span(), reference));
+                }
+                if let Segment::Expression(Expression {
+                    source,
+                    term: Term::Reference(reference),
+                    ..
+                }) = segments.next()?
+                {
+                    return Some((source.span(), reference));
+                }
+            }
+            None
+        },
+    )
 }
 
 pub(crate) fn expressions<'a>(

@@ -11,7 +11,7 @@ use super::{Action, Step};
 use crate::index::{Named, names_own_key, references, target};
 use crate::scope::Scope;
 use crate::verify::{Budget, Impact};
-use crate::{Snapshot, Tier};
+use crate::{Environment, Snapshot, Variable};
 
 /// One key whose resolved value a change set alters, for one service.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,7 +53,8 @@ pub(super) fn of<'a>(
         // With the same values, it can have come back under the total limit.
         let mut is_mended = || {
             blocked.binary_search_by(|other| other.as_str().cmp(name)).is_err()
-                && !old_budget.is_sure_to_release(name)
+                && !step.before.sizes().is_sure_to_release(name)
+                && old_budget.bound(name).is_none()
                 && before.rehearsing(name).resolver().release(name).is_err()
         };
         if !effects.is_empty() || is_new || is_mended() {
@@ -66,12 +67,19 @@ pub(super) fn of<'a>(
 /// Whether a variable that comes with the service's commit is referenced, or is among `keys`.
 fn uses_commit(snapshot: &Snapshot, service: &str, keys: &BTreeSet<&str>) -> bool {
     let (scope, index) = (snapshot.scope(), snapshot.index());
-    let is_used = |key: &&str| {
-        keys.contains(key)
-            || index.to_key(Some(service), key).chain(index.to_key(None, key)).next().is_some()
-    };
-    let mut used = scope.dialect.injected.keys().map(String::as_str).filter(is_used);
-    used.any(|key| scope.get(service, key) != scope.rehearsing(service).get(service, key))
+    let mut used = keys.iter().copied().chain(index.wanted_keys(service));
+    used.any(|key| {
+        scope.dialect.injected.contains_key(key)
+            && scope.get(service, key) != scope.rehearsing(service).get(service, key)
+    })
+}
+
+/// The shared variable that a service sees under a key.
+fn inherited<'a>(environment: &'a Environment, (service, key): Named<'_>) -> Option<&'a Variable> {
+    environment
+        .shared
+        .get(key)
+        .filter(|_| environment.service(service).is_some_and(|app| app.inherits_key(key)))
 }
 
 struct Comparison<'a> {
@@ -98,9 +106,10 @@ impl<'a> Comparison<'a> {
     }
 
     fn remembered_effect(&mut self, former: &'a str, (service, key): Named<'a>) -> Option<Effect> {
-        let old = self.step.before.environment().variable(former, key);
-        let new = self.step.after.environment().variable(service, key);
-        let (Some((Tier::Shared, old)), Some((Tier::Shared, new))) = (old, new) else {
+        let (before, after) = (self.step.before.environment(), self.step.after.environment());
+        let Some((old, new)) =
+            inherited(before, (former, key)).zip(inherited(after, (service, key)))
+        else {
             return self.effect(former, (service, key));
         };
         if let Some(known) = self.of_shared.get(key) {

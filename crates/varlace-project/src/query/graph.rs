@@ -34,12 +34,12 @@ impl Graph {
             .map(|(name, service)| (name.to_owned(), service.kind.clone()))
             .collect();
         let mut pairs: BTreeSet<(&str, &str)> = BTreeSet::new();
-        for (to, links) in index.edges(environment).filter(|(to, _)| services.contains_key(*to)) {
+        for (to, holders) in index.edges(environment).filter(|(to, _)| services.contains_key(*to)) {
             let mut shared_keys = BTreeSet::new();
-            for link in links {
-                match link.service() {
+            for holder in holders {
+                match holder.service() {
                     Some(from) => pairs.insert((from, to)),
-                    None => shared_keys.insert(link.key()),
+                    None => shared_keys.insert(holder.key()),
                 };
             }
             pairs.extend(

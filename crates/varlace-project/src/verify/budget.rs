@@ -3,11 +3,12 @@
 //! Services mostly reference the same few variables, so one resolver serves many of them. Its size
 //! then bounds what any of them reaches, and most are far below the total limit.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashMap;
 use varlace_ast::Stored;
-use varlace_resolve::{Resolver, Value};
+use varlace_resolve::{Resolver, Source, Value};
 
-use crate::Variable;
 use crate::index::names_own_key;
 use crate::scope::Scope;
 
@@ -16,44 +17,65 @@ pub(crate) struct Budget<'a> {
     resolver: Resolver<'a, Scope<'a>>,
     /// How much of its size is of texts that nothing references.
     unreferenced: usize,
-    /// The lengths of the shared values that it has resolved, where every app gets the same.
-    shared_lengths: HashMap<&'a str, usize>,
+    /// What the texts that it has resolved come to, where that is the same in every service.
+    lengths: HashMap<&'a str, usize>,
 }
 
 impl<'a> Budget<'a> {
     pub(crate) fn new(scope: Scope<'a>) -> Self {
-        Self {
-            scope,
-            resolver: scope.resolver(),
-            unreferenced: 0,
-            shared_lengths: HashMap::default(),
-        }
+        Self { scope, resolver: scope.resolver(), unreferenced: 0, lengths: HashMap::default() }
     }
 
-    /// Whether the next release of a service is sure to pass. If not, it may pass all the same.
-    pub(crate) fn is_sure_to_release(&mut self, service: &'a str) -> bool {
-        let total = self.scope.dialect.policy.limits.total;
-        if self.resolver.has_substituted() || self.referenced_bytes() > total / 2 {
-            *self = Self::new(self.scope);
-        }
-        let Some(own) = self.own_bytes(service) else { return false };
-        // What stood in for a commit or a required variable may be smaller than the real thing.
-        !self.resolver.has_substituted() && own.saturating_add(self.referenced_bytes()) <= total
+    /// The most bytes of the next release of a service, if that is sure to pass. If not, it may pass all the same.
+    pub(crate) fn bound(&mut self, service: &'a str) -> Option<usize> {
+        self.make_room();
+        let own = self.own_bytes(service)?;
+        self.with_referenced(own)
     }
 
-    /// After [`is_sure_to_release`](Self::is_sure_to_release), it sees what that release would.
+    /// The same for a service that passed within `old` bytes before its `keys` were affected.
+    pub(super) fn grown_bound(
+        &mut self,
+        service: &'a str,
+        old: usize,
+        keys: &BTreeSet<&'a str>,
+    ) -> Option<usize> {
+        self.make_room();
+        let own = old.saturating_add(self.injected_bytes(service)?);
+        for key in keys.iter().filter(|key| self.scope.get(service, key).is_ok()) {
+            self.resolver.variable(service, key).ok()?;
+        }
+        self.with_referenced(own)
+    }
+
+    /// After a [`bound`](Self::bound), it sees what that release would.
     pub(crate) fn resolver(&mut self) -> &mut Resolver<'a, Scope<'a>> {
         &mut self.resolver
+    }
+
+    fn make_room(&mut self) {
+        if self.resolver.has_substituted()
+            || self.referenced_bytes() > self.scope.dialect.policy.limits.total / 2
+        {
+            *self = Self::new(self.scope);
+        }
+    }
+
+    fn with_referenced(&self, own: usize) -> Option<usize> {
+        let bound = own.saturating_add(self.referenced_bytes());
+        // What stood in for a commit or a required variable may be smaller than the real thing.
+        (!self.resolver.has_substituted() && bound <= self.scope.dialect.policy.limits.total)
+            .then_some(bound)
     }
 
     /// The bytes of a service's variables, if they all resolve.
     fn own_bytes(&mut self, name: &'a str) -> Option<usize> {
         let (environment, total) = (self.scope.environment, self.scope.dialect.policy.limits.total);
         let mut bytes = self.injected_bytes(name)?;
-        for (key, variable) in environment.seen(environment.service(name)?) {
+        for (_, variable) in environment.seen(environment.service(name)?) {
             let stored = variable.outline()?;
             let length = match stored.has_opener() {
-                true => self.resolved_length(name, key, variable, stored)?,
+                true => self.resolved_length(name, stored)?,
                 false => self.plain_length(stored.text())?,
             };
             bytes = bytes.checked_add(length).filter(|&bytes| bytes <= total)?;
@@ -74,26 +96,14 @@ impl<'a> Budget<'a> {
         with_commit.iter().map(length).sum()
     }
 
-    fn resolved_length(
-        &mut self,
-        service: &'a str,
-        key: &'a str,
-        variable: &Variable,
-        stored: &'a Stored,
-    ) -> Option<usize> {
-        let is_shared = self
-            .scope
-            .environment
-            .shared
-            .get(key)
-            .is_some_and(|shared| std::ptr::eq(shared, variable));
-        if is_shared && let Some(&known) = self.shared_lengths.get(key) {
+    fn resolved_length(&mut self, service: &'a str, stored: &'a Stored) -> Option<usize> {
+        if let Some(&known) = self.lengths.get(stored.text()) {
             return Some(known);
         }
         let length = self.resolver.text(service, stored.text(), false).ok()?.expose().len();
         self.unreferenced = self.unreferenced.saturating_add(length);
-        if is_shared && !names_own_key(&self.scope.dialect.syntax, stored) {
-            self.shared_lengths.insert(key, length);
+        if !names_own_key(&self.scope.dialect.syntax, stored) {
+            self.lengths.insert(stored.text(), length);
         }
         Some(length)
     }

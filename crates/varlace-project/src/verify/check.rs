@@ -28,7 +28,7 @@ pub(crate) fn check(scope: Scope<'_>) -> Problems {
         for problem in validity::of_service(scope.dialect, name, service) {
             check.errors.push(problem);
         }
-        if budget.is_sure_to_release(name) {
+        if budget.bound(name).is_some() {
             check.each_value(name, service, budget.resolver());
         } else {
             check.release(name, &policy);

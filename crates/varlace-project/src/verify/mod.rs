@@ -3,6 +3,7 @@
 mod budget;
 mod check;
 mod impact;
+mod sizes;
 mod survey;
 mod urls;
 pub(crate) mod validity;
@@ -11,4 +12,5 @@ mod verdict;
 pub(crate) use budget::Budget;
 pub(crate) use check::check;
 pub(crate) use impact::Impact;
+pub(crate) use sizes::Sizes;
 pub(crate) use verdict::Verdict;

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use varlace_ast::{Error, ErrorKind, Name};
+use varlace_ast::{Error, ErrorKind, Name, Stored};
 use varlace_resolve::Policy;
 
 use super::survey::{Survey, over_total, rehearsal};
-use super::{Budget, Impact};
+use super::{Impact, Sizes};
 use crate::apply::{Log, LoggedWrite};
 use crate::dialect::WriteChecks;
-use crate::index::{Index, Named, references, target};
+use crate::index::{Holder, Index, Named, references, target};
 use crate::problem::{Findings, List};
 use crate::scope::Scope;
 use crate::{Address, ChangeError, Problem, Tier};
@@ -17,8 +17,9 @@ use crate::{Address, ChangeError, Problem, Tier};
 pub(crate) struct Verdict<'a> {
     pub(crate) before: Scope<'a>,
     pub(crate) after: Scope<'a>,
-    /// That of `after`.
+    /// The index and the sizes of `after`.
     pub(crate) index: &'a Index,
+    pub(crate) sizes: &'a Sizes,
     pub(crate) log: &'a Log,
     pub(crate) checks: WriteChecks,
     pub(crate) findings: &'a mut Findings,
@@ -38,7 +39,7 @@ impl<'a> Verdict<'a> {
                 }
                 None => environment.heirs(&address.key).collect(),
             };
-            self.report_missing_targets(readers.first().copied(), &address, Some(change));
+            self.report_missing_targets(readers.first().copied(), address, Some(change));
             suspects.extend(readers);
         }
         // Where the rest only warns, there is no point in it once the change set is refused.
@@ -47,10 +48,10 @@ impl<'a> Verdict<'a> {
         }
         self.report_files_with_old_names();
 
-        let (policy, mut budget) = (rehearsal(self.after.dialect), Budget::new(self.after));
+        let policy = rehearsal(self.after.dialect);
         let mut blocked = Vec::new();
         for service in suspects {
-            if self.findings.errors.is_full() || budget.is_sure_to_release(service) {
+            if self.findings.errors.is_full() || self.sizes.is_sure_to_release(service) {
                 continue;
             }
             let survey = Survey::of(self.after, &policy, service);
@@ -91,7 +92,9 @@ impl<'a> Verdict<'a> {
         }
         let scope = service.map_or(self.after, |service| self.after.rehearsing(service));
         for fault in scope.resolver().faults(service, stored.text(), variable.secrecy()) {
-            if fault.error.kind().is_missing_target() && !self.repeats_a_refusal(&fault.error) {
+            if fault.error.kind().is_missing_target()
+                && !self.lacks_for_a_refusal(&fault.error, stored)
+            {
                 let span = fault.error.span().map(|span| stored.written_span(span));
                 let problem = Problem::written(&fault.error).at(span).in_variable(address);
                 self.list(WriteChecks::Targets).merge(problem.of_change(change), None);
@@ -104,16 +107,18 @@ impl<'a> Verdict<'a> {
         let (renames, environment) = (&self.log.renames, self.after.environment);
         let old_services: HashSet<&str> = renames.old_services().collect();
         let mut old_variables: HashSet<Named<'_>> = HashSet::new();
-        let mut links =
-            Vec::from_iter(old_services.iter().flat_map(|service| self.index.to_service(service)));
+        let mut users =
+            Vec::from_iter(old_services.iter().flat_map(|service| self.index.users_of(service)));
         for (service, key) in renames.old_keys() {
             let former = renames.former_service(service);
             old_variables.insert((former, key));
-            links.extend(
-                self.index.to_key(Some(service), key).chain(self.index.to_key(Some(former), key)),
+            users.extend(
+                self.index
+                    .users_of_key(Some(service), key)
+                    .chain(self.index.users_of_key(Some(former), key)),
             );
         }
-        let holders: BTreeSet<Address> = links.into_iter().map(|link| link.address()).collect();
+        let holders: BTreeSet<Address> = users.into_iter().map(Holder::address).collect();
 
         for address in holders
             .iter()
@@ -181,16 +186,34 @@ impl<'a> Verdict<'a> {
 
     /// Whether `error` only follows from a change that was refused.
     fn repeats_a_refusal(&self, error: &Error) -> bool {
+        let Some(Name { service, key }) = error.variable() else { return false };
         match error.kind() {
-            ErrorKind::MissingKey { target, .. } => {
-                self.log.incomplete.contains(target.service().as_str())
+            ErrorKind::MissingKey { .. } => {
+                let holder = self
+                    .after
+                    .environment
+                    .variable(service, key)
+                    .and_then(|(_, variable)| variable.outline());
+                holder.is_some_and(|holder| self.lacks_for_a_refusal(error, holder))
             }
             ErrorKind::MissingService { .. } | ErrorKind::Cycle { .. } => false,
-            _ => {
-                let write =
-                    error.variable().and_then(|name| self.write_seen_by(&name.service, &name.key));
-                write.is_some_and(|write| write.is_refused)
-            }
+            _ => self.write_seen_by(service, key).is_some_and(|write| write.is_refused),
         }
+    }
+
+    /// Whether `error`, in `holder`, is of a key that a refused change may have meant a service to have.
+    fn lacks_for_a_refusal(&self, error: &Error, holder: &Stored) -> bool {
+        let ErrorKind::MissingKey { target, .. } = error.kind() else { return false };
+        // The error of a secret value names nothing.
+        let written = || {
+            let (_, reference) =
+                references(&self.after.dialect.syntax, error.span()?.of(holder.text())).next()?;
+            Some(reference.service?.text)
+        };
+        target
+            .service()
+            .shown()
+            .or_else(written)
+            .is_some_and(|service| self.log.incomplete.contains(service))
     }
 }

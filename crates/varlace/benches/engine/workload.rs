@@ -6,7 +6,7 @@ use std::hint::black_box;
 
 use serde_json::{Value, json};
 use varlace::eval::{ALPHANUMERIC, Draws};
-use varlace::{Change, Engine, Environment};
+use varlace::{Change, Engine, Environment, Plan, Snapshot};
 
 pub(crate) fn project(services: usize, variables: usize) -> Environment {
     let mut draws = Draws::from_seed(1);
@@ -58,6 +58,26 @@ pub(crate) fn release(engine: &Engine, environment: &Environment, service: &str)
 
 pub(crate) fn release_all(engine: &Engine, environment: &Environment) -> usize {
     environment.services().map(|(service, _)| release(engine, environment, service)).sum()
+}
+
+/// Sets a value that nothing references, and takes the delta as a host would.
+pub(crate) fn set_leaf(snapshot: &Snapshot) -> Plan {
+    write(snapshot, Change::set("app-1", "SETTING_NEW", "new"))
+}
+
+pub(crate) fn set_password(snapshot: &Snapshot) -> Plan {
+    write(snapshot, Change::set("db-0", "PASSWORD", "new"))
+}
+
+fn write(snapshot: &Snapshot, change: Change) -> Plan {
+    let plan = snapshot.apply([change]).unwrap();
+    black_box(plan.delta());
+    plan
+}
+
+/// How many variables a plan changes.
+pub(crate) fn reach(plan: &Plan) -> usize {
+    plan.effects().values().map(Vec::len).sum()
 }
 
 /// The nth of the changes that build a project from nothing, with 99 variables to a service.
