@@ -18,7 +18,15 @@ const TIMES: &[(&str, &str)] = &[
     ("minijinja", "the same / `minijinja`"),
     ("shellexpand", "the same / `shellexpand`"),
     ("check_wide", "check 1,000 services / 100"),
-    ("set_wide", "one `set` among 1,000 services / among 100"),
+    (
+        "snapshot_set",
+        "on a snapshot, `set` a value that nothing references among 10,000 services / among 100",
+    ),
+    ("snapshot_password", "the same for a database's password, which reaches 23 variables / 28"),
+    ("snapshot_gain", "that first `set` among 1,000 services, on a snapshot / on an environment"),
+    ("snapshot_build", "make a snapshot of *large* / check it"),
+    ("set_wide", "on an environment, one `set` among 1,000 services / among 100"),
+    ("hub", "`set` one of a value's 4,000 references, with 4,000 apps that use it / 400 and 400"),
     ("import", "import 10,000 variables / 1,000"),
     ("set_password", "`set` a database's password among 1,000 services / release them all"),
     ("set_shared", "`set` a shared value that 750 apps inherit / release all 1,000"),
@@ -44,21 +52,34 @@ const TIMES: &[(&str, &str)] = &[
     ("doubling_refused", "refuse a graph that doubles 60 times / 20 times"),
     ("doubling_empty", "release it with an empty leaf, 60 times / 20 times"),
     ("suggestions", "100 misspelt references to 100,000 variables / 100 right ones"),
+    ("startup", "the command `resolve` among 10 services / `varlace --version`"),
+    ("resolve_large", "the same among 1,000 services / parse their TOML"),
+    ("resolve_shared", "the same with 2,000 shared values and 2,000 apps / 200 and 200"),
+    (
+        "resolve_filters",
+        "the same with 20 shared values that each filter 40 KB, and 5,000 apps / 500 apps",
+    ),
+    ("check_errors", "the command `check` with an error in each of 4,000 services / of 400"),
 ];
 
 /// The same for peak memory, in `bytes`.
 const PEAKS: &[(&str, &str)] = &[
     ("check_wide", "check 1,000 services / 100"),
-    ("set_wide", "one `set` among 1,000 services / among 100"),
+    ("snapshot_build", "make a snapshot of *large* / load the environment"),
+    ("set_wide", "on an environment, one `set` among 1,000 services / among 100"),
     ("many_new", "10,000 changes that build a project / 1,000"),
     ("import", "import 10,000 variables / 1,000"),
     ("long_line", "mask one line of 1 GiB / of 1 MiB"),
     ("build_long", "build a redactor for 1 MiB in 16 secrets / a tenth of it"),
     ("build_short", "build a redactor for 1 MiB in secrets of 24 bytes / a tenth of it"),
+    (
+        "refusals",
+        "the program's refusal of 60 MiB as a config, a `.env` file or a request / that size",
+    ),
 ];
 
 pub(crate) fn run(quick: bool) -> Result<()> {
-    let benches = "bench --workspace --exclude=fuzz --bench import --bench engine --bench memory --bench startup --locked --";
+    let benches = "bench --workspace --exclude=fuzz --bench import --bench engine --bench memory --bench commands --locked --";
     let samples = if quick {
         "--quick --measurement-time 0.1"
     } else {
@@ -67,7 +88,9 @@ pub(crate) fn run(quick: bool) -> Result<()> {
     let arguments = benches.split(' ').chain(samples.split(' '));
     let printed = output(Command::new(env!("CARGO")).current_dir(ROOT).args(arguments))?;
 
-    println!("\n| time of the first / time of the second | first | ratio |\n|---|--:|--:|");
+    println!(
+        "\n| the first / the second | time or peak memory of the first | ratio |\n|---|--:|--:|"
+    );
     for (name, meaning) in TIMES {
         let (first, second) = pair(&printed, name, "ns")?;
         println!(
@@ -76,17 +99,14 @@ pub(crate) fn run(quick: bool) -> Result<()> {
             first / second
         );
     }
-    println!("\n| peak memory of the first / of the second | first | ratio |\n|---|--:|--:|");
     for (name, meaning) in PEAKS {
         let (first, second) = pair(&printed, name, "bytes")?;
-        println!("| {meaning} | {:.2} MiB | {:.2} |", first / f64::from(1 << 20), first / second);
+        println!(
+            "| memory: {meaning} | {:.2} MiB | {:.2} |",
+            first / f64::from(1 << 20),
+            first / second
+        );
     }
-    let (resolve, version) = pair(&printed, "startup", "ns")?;
-    println!(
-        "\n`varlace resolve` on 10 services takes {:.1} ms, which is {:.1} ms more than `varlace --version`.",
-        resolve / 1e6,
-        (resolve - version) / 1e6
-    );
     Ok(())
 }
 

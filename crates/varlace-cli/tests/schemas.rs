@@ -49,6 +49,29 @@ fn every_op_fits() {
         let answer = ask(request);
         assert!(answer.get(field).is_some(), "{answer}");
     }
+
+    let handle =
+        ask(json!({ "op": "open", "id": 1, "environment": plan["environment"] }))["handle"].clone();
+    let changes = json!([
+        { "do": "rename_service", "service": "db", "to": "main" },
+        { "do": "add_service", "service": "jobs", "inherit": false },
+        { "do": "update_service", "service": "web", "inherit": false },
+        { "do": "update_service", "host": "{slug}" },
+    ]);
+    let delta =
+        ask(json!({ "op": "apply", "handle": handle, "changes": changes }))["delta"].clone();
+    for (op, field) in [
+        ("advance", "warnings"),
+        ("advance", "errors"),
+        ("environment", "environment"),
+        ("close", "warnings"),
+    ] {
+        assert!(
+            ask(json!({ "op": op, "id": op, "handle": handle, "delta": delta }))
+                .get(field)
+                .is_some()
+        );
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use varlace_ast::{
     Call, Choices, DEFAULT_VALUE_LIMIT, Error, ErrorKind, Excerpt, Expression, MAX_ERRORS, OnFault,
     Origin, Part, Produced, Segment, Span, Stored, Term, Token,
 };
-use varlace_grammar::{Syntax, arguments};
+use varlace_grammar::{Syntax, arguments, find_opener};
 
 use crate::function::Given;
 use crate::{Draws, Evaluated, Function, Place, Refused, Rejection, Rules, Write, assemble};
@@ -49,7 +49,7 @@ impl<'a> Evaluator<'a> {
         let (mut errors, mut warnings) = (Vec::new(), Vec::new());
         let stored = if let Err(error) = self.check_size(write.text) {
             Err(error)
-        } else if write.literal {
+        } else if write.literal || find_opener(write.text).is_none() {
             assemble::literal(self.syntax, write.text)
         } else {
             let parts = self.parts(write, draws, hosts, |on_fault, error| match on_fault {

@@ -11,6 +11,8 @@ use unicode_bom::Bom;
 use crate::{Error, Result};
 
 const LARGEST_FILE: u64 = 64 << 20;
+/// For a config or an import, whose parser can take 80 times the size in memory.
+const LARGEST_PARSED: usize = 8 << 20;
 /// Lines are counted ahead of time up to the start of each block of this many bytes.
 const BLOCK: usize = 4_096;
 
@@ -29,7 +31,7 @@ impl Source {
     pub fn open(path: &Path, name: &str) -> Result<Self> {
         let file = File::open(path).map_err(|error| Error::io("read", name, &error))?;
         if file.metadata().is_ok_and(|metadata| metadata.len() > LARGEST_FILE) {
-            return Err(too_large(name));
+            return Err(too_large(name, LARGEST_FILE));
         }
         Self::read(file, name)
     }
@@ -47,7 +49,7 @@ impl Source {
             .read_to_end(&mut bytes)
             .map_err(|error| Error::io("read", name, &error))?;
         if bytes.len() as u64 > LARGEST_FILE {
-            return Err(too_large(name));
+            return Err(too_large(name, LARGEST_FILE));
         }
         let mut text = String::from_utf8(bytes).map_err(|error| {
             let bytes = error.as_bytes();
@@ -70,6 +72,15 @@ impl Source {
             text: text.replace("\r\n", "\n"),
             had_crlf: text.contains("\r\n"),
             lines_before_block: OnceLock::new(),
+        }
+    }
+
+    /// Its text, unless that is too large for a file that people write. A state may be larger.
+    pub(crate) fn text_to_parse(&self) -> Result<&str> {
+        if self.text.len() > LARGEST_PARSED {
+            Err(too_large(&self.name, LARGEST_PARSED as u64))
+        } else {
+            Ok(&self.text)
         }
     }
 
@@ -99,8 +110,8 @@ fn count_lines(bytes: &[u8]) -> usize {
     bytes.iter().filter(|&&byte| byte == b'\n').count()
 }
 
-fn too_large(name: &str) -> Error {
-    Error::new("file_too_large", format!("{name} is over 64 MiB"))
+fn too_large(name: &str, limit: u64) -> Error {
+    Error::new("file_too_large", format!("{name} is over {} MiB", limit >> 20))
         .with_help("is it the right file?")
 }
 

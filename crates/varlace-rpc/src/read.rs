@@ -7,8 +7,8 @@ use crate::failure::Failure;
 use crate::request::{Request, given};
 
 pub(crate) const LONGEST_REQUEST: usize = 64 << 20;
-/// Each takes up to 64 bytes while a change is read, however few it has in the text.
-const MOST_VALUES: usize = 2_000_000;
+/// Each can take over 100 bytes while a change is read, however few it has in the text.
+const MOST_VALUES: usize = 1_000_000;
 
 /// A request's fields that can be taken from it unread.
 #[derive(Default, Deserialize)]
@@ -71,7 +71,7 @@ fn check_values(text: &str) -> Result<(), Failure> {
         return Ok(());
     }
     Err(Failure::bad_request(
-        "the request has over 2,000,000 JSON values beside its environment or delta",
+        "the request has over 1,000,000 JSON values beside its environment or delta",
     ))
 }
 

@@ -28,6 +28,9 @@ fn main() {
     let build = |count: usize| {
         engine.apply(&Environment::default(), (0..count).map(workload::building)).unwrap()
     };
+    let json = serde_json::to_string(&large).unwrap();
+    let load = || serde_json::from_str::<Environment>(&json).unwrap();
+    compare("snapshot_build", || engine.snapshot(large.clone()), load);
     compare("check_wide", || engine.check(&large), || engine.check(&tenth));
     compare("set_wide", || set(&large), || set(&tenth));
     compare("many_new", || build(10_000), || build(1_000));

@@ -58,6 +58,30 @@ fn a_huge_file_is_refused_unread() {
 }
 
 #[test]
+fn a_file_to_parse_may_have_8_mib_and_no_more() {
+    let padded = |start: &str, length: usize| start.to_owned() + &"x".repeat(length - start.len());
+    let config = "project = 'p'\nservices.web = {}\n#";
+    let project = Sandbox::with(&padded(config, 8 << 20));
+    project.write("big.env", padded("A=1\n#", (8 << 20) + 1));
+    assert!(
+        project.refuses("import web big.env", "file_too_large").contains("big.env is over 8 MiB")
+    );
+    project.write("varlace.toml", padded(config, (8 << 20) + 1));
+    assert!(project.refuses("list", "file_too_large").contains("varlace.toml is over 8 MiB"));
+}
+
+#[test]
+fn a_fault_far_down_a_file_has_its_line() {
+    let project =
+        Sandbox::with(&format!("project = 'p'{}env.A = 'é${{{{'\n", "\n# é".repeat(5_000) + "\n"));
+    let told = project.refuses("list", "unterminated");
+    assert!(
+        told.contains("varlace.toml:5002:11") && told.contains("5002 | env.A = 'é${{'"),
+        "{told}"
+    );
+}
+
+#[test]
 fn a_fault_is_underlined_in_its_file() {
     for (line, code, underlined) in [
         ("A = 'é ${{ secret(1) }}'", "out_of_range", "\n  |        ^^^^^^^^^^^^^^^^\n"),

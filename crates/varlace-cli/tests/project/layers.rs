@@ -152,3 +152,36 @@ fn railways_databases_have_railways_variables() {
     }
     assert!(values["PG"].ends_with("@postgres.railway.internal:5433/app"));
 }
+
+#[test]
+fn an_installed_app_gets_no_shared_secret_unless_asked() {
+    let project = Sandbox::with(
+        "project = 'p'\n[services.web]\n[environments.production.env]\nMAIL = { required = true }\n",
+    );
+    project.ok("set --shared STRIPE tulip-4471");
+    project.write("wiki.toml", "[services.wiki]\ninherit = true\n");
+    assert!(project.ok("install wiki.toml").err.contains("wiki does not get the shared variables"));
+    project.ok("install wiki.toml --name wiki=trusted --inherit");
+    let gets_it = |app: &str| project.values(app).contains_key("STRIPE");
+    assert_eq!(["web", "wiki", "trusted"].map(gets_it), [true, false, true]);
+    assert!(!project.ok("list wiki").out.contains("STRIPE"));
+    project.ok("-e production resolve wiki");
+
+    let project = project.in_git();
+    project.edit("varlace.toml", "inherit = false", "");
+    assert!(project.values("wiki").contains_key("STRIPE"));
+    assert!(project.ok("-e development plan").out.contains("~ service wiki  inherit"));
+}
+
+#[test]
+fn a_value_that_was_set_in_shed_stays_secret_in_another_dialect() {
+    let project = Sandbox::with(
+        "project = 'p'\ndialect = 'shed'\n[services.web.env]\nLOG = 'info'\n[environments.staging]\n",
+    );
+    project.ok("set web LOG debug");
+    // There, only a value that looks secret is left out of a copy.
+    project.ok("-e staging apply --from development");
+    assert!(project.ok("-e staging get web LOG").out.contains("debug"));
+    project.edit("varlace.toml", "'shed'", "'standard'");
+    assert_eq!(project.json("resolve web")["LOG"], "***");
+}

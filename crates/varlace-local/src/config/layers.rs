@@ -1,6 +1,7 @@
 //! The config of one environment: its layers merged, as a change set that knows its places.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use toml::Spanned;
@@ -22,6 +23,8 @@ pub(crate) struct Layered {
     pub(crate) file_values: BTreeMap<Address, WrittenValue>,
     /// What is written for each variable and does not count in this environment.
     pub(crate) overridden: BTreeMap<Address, Vec<WrittenValue>>,
+    /// The keys that are required anywhere. Most configs have few.
+    pub(super) required_keys: BTreeSet<String>,
     pub(crate) services: BTreeMap<String, Location>,
 }
 
@@ -104,11 +107,17 @@ impl Layered {
         rank: Rank,
     ) -> Result<()> {
         for (key, value) in values(source, table, rank)? {
-            let address = Address::new(service, key);
+            if value.text.is_none() {
+                self.required_keys.insert(key.to_owned());
+            }
             let tier =
                 if rank.tier == Tier::File { &mut self.file_values } else { &mut self.values };
-            if let Some(weaker) = tier.insert(address.clone(), value) {
-                self.overridden.entry(address).or_default().push(weaker);
+            match tier.entry(Address::new(service, key)) {
+                Entry::Vacant(free) => _ = free.insert(value),
+                Entry::Occupied(mut taken) => {
+                    let weaker = taken.insert(value);
+                    self.overridden.entry(taken.key().clone()).or_default().push(weaker);
+                }
             }
         }
         Ok(())

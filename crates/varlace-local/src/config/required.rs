@@ -11,6 +11,8 @@ impl Layered {
     pub(super) fn honour_required(&mut self, service: &str, inherits_shared: bool) {
         let own: BTreeSet<Address> = of_service(&self.values, service)
             .chain(of_service(&self.file_values, service))
+            .filter(|address| self.required_keys.contains(&address.key))
+            .cloned()
             .collect();
         for address in own {
             let shared = Address::new(None, &address.key);
@@ -48,7 +50,7 @@ impl Layered {
 fn of_service<'a>(
     values: &'a BTreeMap<Address, WrittenValue>,
     service: &'a str,
-) -> impl Iterator<Item = Address> + 'a {
+) -> impl Iterator<Item = &'a Address> {
     let from_here = values.range(Address::new(Some(service), "")..).map(|(address, _)| address);
-    from_here.take_while(move |address| address.service.as_deref() == Some(service)).cloned()
+    from_here.take_while(move |address| address.service.as_deref() == Some(service))
 }

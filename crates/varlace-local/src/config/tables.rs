@@ -8,16 +8,13 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use varlace::{Kind, Settings};
 
-use crate::{Diagnostic, Error, Location, Result, Source};
-
-/// Reading TOML takes up to 50 times its size in memory.
-const LARGEST_TOML: usize = 8 << 20;
+use crate::{Diagnostic, Location, Result, Source};
 
 pub(super) type Named<T> = BTreeMap<Spanned<String>, T>;
 pub(super) type Values = Named<Spanned<toml::Value>>;
 
 pub(super) fn parse<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T> {
-    toml::from_str(within_limit(source)?).map_err(|error: toml::de::Error| {
+    toml::from_str(source.text_to_parse()?).map_err(|error: toml::de::Error| {
         let location = Location::new(source, error.span().unwrap_or_default());
         Diagnostic::new("bad_config", error.message().trim_end()).at(location).into()
     })
@@ -25,7 +22,7 @@ pub(super) fn parse<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T> {
 
 /// For a file that the user named, which may be a file of secrets by mistake. A fault has none of its text.
 pub(super) fn parse_unquoted<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T> {
-    toml::from_str(within_limit(source)?).map_err(|error: toml::de::Error| {
+    toml::from_str(source.text_to_parse()?).map_err(|error: toml::de::Error| {
         let said = error.message().trim_end();
         // An error of shape quotes what it found, and one of syntax does not.
         let message = match said.rsplit_once(", expected ") {
@@ -37,14 +34,6 @@ pub(super) fn parse_unquoted<T: DeserializeOwned>(source: &Arc<Source>) -> Resul
         let location = Location::new(source, error.span().unwrap_or_default());
         Diagnostic::new("bad_config", message).at(location).unquoted().into()
     })
-}
-
-fn within_limit(source: &Source) -> Result<&str> {
-    if source.text.len() <= LARGEST_TOML {
-        return Ok(&source.text);
-    }
-    let message = format!("{} is over 8 MiB, the limit for a TOML file", source.name);
-    Err(Error::new("file_too_large", message).with_help("is it the right file?"))
 }
 
 /// A port, as a number or as its text.

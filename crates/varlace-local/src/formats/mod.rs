@@ -33,7 +33,7 @@ impl Pair {
 }
 
 pub(crate) fn read(source: &Source, dialect: &Dialect, dollars: &Dollars<'_>) -> Result<Contents> {
-    let contents = if source.text.trim_start().starts_with(['{', '[']) {
+    let contents = if source.text_to_parse()?.trim_start().starts_with(['{', '[']) {
         json::read(source)
     } else {
         dotenv::read(source, dialect, dollars)

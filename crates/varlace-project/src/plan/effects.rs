@@ -55,7 +55,7 @@ pub(super) fn of<'a>(
             blocked.binary_search_by(|other| other.as_str().cmp(name)).is_err()
                 && !step.before.sizes().is_sure_to_release(name)
                 && old_budget.bound(name).is_none()
-                && before.rehearsing(name).resolver().release(name).is_err()
+                && before.rehearsing(name).resolver().try_release(name).is_err()
         };
         if !effects.is_empty() || is_new || is_mended() {
             all.insert(name.to_owned(), effects);

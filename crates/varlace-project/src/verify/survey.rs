@@ -30,7 +30,7 @@ impl<'a> Survey<'a> {
     pub(super) fn of(scope: Scope<'a>, rehearsal: &'a Policy, service: &'a str) -> Self {
         let scope = scope.rehearsing(service);
         let awaits_required =
-            scope.resolver().release(service).map(|release| release.awaits_required());
+            scope.resolver().try_release(service).map(|release| release.awaits_required());
         let mut survey = Self { is_blocked: awaits_required.is_err(), ..Self::default() };
         if awaits_required == Ok(false) {
             return survey;

@@ -10,6 +10,7 @@ mod redactor;
 mod refusals;
 mod resolver;
 mod secrecy;
+mod snapshots;
 mod text;
 
 use proptest::test_runner::{Config, RngSeed};

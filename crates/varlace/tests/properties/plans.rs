@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use varlace::{Change, Kind};
+use varlace::{Change, Kind, ServiceAction};
 
 use crate::history::for_each_step;
 use crate::model::{Piece, World};
@@ -101,4 +101,60 @@ fn redeploy_is_exactly_who_changed_in_order() {
         ("mended", 10),
         ("two waves", 100),
     ]);
+}
+
+#[test]
+fn blocked_is_who_the_changes_leave_without_a_release() {
+    let tally = for_each_step(|step, tally| {
+        let Ok(plan) = step.outcome else { return };
+        let (before, after) = (step.world(step.before), step.world(plan.environment()));
+        for (name, service) in plan.environment().services() {
+            let is_listed = plan.blocked().iter().any(|blocked| blocked == name);
+            let former = former(step.changes, name);
+            let did_release =
+                before.services.contains_key(former) && before.release(former).is_ok();
+            if service.kind == Kind::Group || after.release(name).is_ok() {
+                assert!(!is_listed, "{name}");
+            } else if did_release || plan.effects().contains_key(name) {
+                assert!(is_listed, "{name}");
+                tally.count(if did_release { "newly" } else { "still" });
+            }
+        }
+    });
+    tally.assert_floors(&[("newly", 50), ("still", 100)]);
+}
+
+#[test]
+fn a_host_that_follows_the_plans_services_has_the_new_ones() {
+    let tally = for_each_step(|step, tally| {
+        let Ok(plan) = step.outcome else { return };
+        let old: BTreeMap<&str, _> =
+            step.before.services().map(|(name, service)| (name, &service.settings)).collect();
+        let mut running = old.clone();
+        for service in plan.services() {
+            let name = service.from.as_ref().or(service.service.as_ref());
+            if matches!(service.action, ServiceAction::Removed | ServiceAction::Renamed) {
+                running.remove(name.unwrap().as_str()).unwrap();
+            }
+        }
+        for service in plan.services() {
+            let Some(name) = service.service.as_deref() else { continue };
+            let new = || &plan.environment().service(name).unwrap().settings;
+            match service.action {
+                ServiceAction::Renamed => {
+                    assert!(running.insert(name, old[service.from.as_deref().unwrap()]).is_none())
+                }
+                ServiceAction::Added => assert!(running.insert(name, new()).is_none()),
+                ServiceAction::Updated => assert_ne!(running.insert(name, new()).unwrap(), new()),
+                _ => {}
+            }
+            tally.count(format!("{:?}", service.action));
+        }
+        assert!(
+            running
+                .into_iter()
+                .eq(plan.environment().services().map(|(name, service)| (name, &service.settings)))
+        );
+    });
+    tally.assert_floors(&[("Added", 50), ("Removed", 40), ("Renamed", 40), ("Updated", 30)]);
 }

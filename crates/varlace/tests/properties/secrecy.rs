@@ -20,7 +20,9 @@ pub(crate) fn secret() -> impl Strategy<Value = String> {
         "#",
         "${{ K# }}",
         "${{ s#.K# }}",
+        "${{ a.K# }}",
         "${{ f#() }}",
+        "${{ secret(16, 'k#') }}",
         "${{ secret(#) }}",
         "${{ secret(x#) }}",
         "${{ host(s#) }}",
@@ -39,7 +41,6 @@ pub(crate) fn secret() -> impl Strategy<Value = String> {
     ];
     let piece =
         prop_oneof![5 => select(SHAPES).prop_map(|shape| shape.replace('#', MARKER)), 1 => noise()];
-    // A reference that names a real service is shown, so noise must not spell one around the marker.
     vec(piece, 1..4).prop_map(|pieces| pieces.join("~ ~"))
 }
 
@@ -84,6 +85,7 @@ proptest! {
             Ok(plan) => {
                 tell(&mut told, plan.warnings());
                 write!(told, "{plan:?} {}", all_told(&engine, plan.environment())).unwrap();
+                write!(told, "{:?} {}", plan.delta(), serde_json::to_string(&plan).unwrap()).unwrap();
                 let removal = engine.apply(plan.environment(), [Change::remove_service("a"), Change::remove_service("b")]);
                 write!(told, "{:?}", removal.unwrap()).unwrap();
             }

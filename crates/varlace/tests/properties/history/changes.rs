@@ -81,7 +81,9 @@ impl Generator {
             }
             36 | 37 => {
                 let port = *self.dice.pick(&[None, Some(80), Some(8080)]);
-                UpdateService::new(self.service(state)?).port(port).into()
+                let update = UpdateService::new(self.service(state)?).port(port);
+                if self.dice.chance(40) { update.inherit(self.dice.chance(50)) } else { update }
+                    .into()
             }
             38 => Change::host_pattern(Some(
                 self.dice.pick::<&str>(&["{slug}", "{slug}.a-long-domain.example"]),
@@ -117,6 +119,7 @@ impl Generator {
             "services": { "t": { "variables": { "A": answer, "B": "${{t.A}}" } } },
         });
         let install = Install::new(serde_json::from_value(template).unwrap());
+        let install = if self.dice.chance(30) { install.inherit() } else { install };
         Some(install.input("I", self.text()).name("t", self.free_name(state)?).into())
     }
 

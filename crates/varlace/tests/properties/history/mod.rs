@@ -8,8 +8,8 @@ mod values;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use proptest::test_runner::RngSeed;
-use varlace::dialect::{Injected, WriteChecks};
-use varlace::{Change, Dialect, Engine, Environment, Plan, Problems};
+use varlace::dialect::Injected;
+use varlace::{Change, Dialect, Engine, Environment, Options, Plan, Problems, Snapshot};
 
 pub(crate) use self::changes::Generator;
 use self::dice::Dice;
@@ -23,6 +23,7 @@ const STEPS: usize = 30;
 pub(crate) struct Step<'a> {
     pub(crate) dialect: &'static str,
     pub(crate) engine: &'a Engine,
+    pub(crate) snapshot: &'a Snapshot,
     pub(crate) before: &'a Environment,
     pub(crate) changes: &'a [Change],
     pub(crate) outcome: &'a Result<Plan, Problems>,
@@ -44,9 +45,7 @@ fn unchecked(
     before: &Environment,
     changes: &[Change],
 ) -> Result<Environment, Problems> {
-    let mut dialect = engine.dialect().clone();
-    dialect.write_checks = WriteChecks::Values;
-    Engine::new(dialect).with_seed(2).apply(before, changes.to_vec()).map(Plan::into_environment)
+    engine.evaluate(before, changes.to_vec(), Options::default())
 }
 
 /// Shows `judge` each step of many histories, half of them in `standard`. Gives what it has counted.
@@ -60,11 +59,13 @@ pub(crate) fn for_each_step(mut judge: impl FnMut(&Step<'_>, &mut Tally)) -> Tal
             *dice.pick(&["standard", "standard", "standard", "nebula", "shed", "railway"]);
         let engine = &engine(dialect, dice.chance(40));
         let mut generator = Generator::new(dialect, dice);
-        let mut before = generator.start(engine);
+        let mut snapshot = engine.snapshot(generator.start(engine));
         for position in 0..STEPS {
-            let changes = &generator.change_set(engine, &before);
-            let outcome = engine.apply(&before, changes.clone());
-            let step = Step { dialect, engine, before: &before, changes, outcome: &outcome };
+            let before = snapshot.environment();
+            let changes = &generator.change_set(engine, before);
+            let outcome = snapshot.apply(changes.clone());
+            let step =
+                Step { dialect, engine, snapshot: &snapshot, before, changes, outcome: &outcome };
             tally.steps += 1;
             if let Err(panic) = catch_unwind(AssertUnwindSafe(|| judge(&step, &mut tally))) {
                 let request = serde_json::json!({ "environment": before, "changes": changes });
@@ -74,7 +75,11 @@ pub(crate) fn for_each_step(mut judge: impl FnMut(&Step<'_>, &mut Tally)) -> Tal
                 );
                 resume_unwind(panic);
             }
-            before = outcome.map_or(before, Plan::into_environment);
+            snapshot = match outcome {
+                Ok(plan) if position % 2 == 0 => plan.snapshot().clone(),
+                Ok(plan) => snapshot.advance(&plan.delta()).unwrap(),
+                Err(_) => snapshot,
+            };
         }
     }
     tally
