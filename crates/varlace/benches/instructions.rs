@@ -14,7 +14,7 @@ use varlace::redact::Redactor;
 use varlace::{Change, Engine, Environment, Plan, Snapshot};
 
 use self::logs::{log, mask, secrets};
-use self::workload::{building, project, reach, release, release_all, set_leaf, set_password};
+use self::workload::{building, project, release, release_all, set_leaf, set_password};
 
 /// Valgrind counts only what runs inside a function of this name.
 #[inline(never)]
@@ -26,6 +26,11 @@ fn counted(times: usize, work: &dyn Fn() -> usize) {
 fn count(times: usize, work: &dyn Fn() -> usize) {
     black_box(work());
     counted(times, work);
+}
+
+/// How many variables a plan changes.
+fn reach(plan: &Plan) -> usize {
+    plan.effects().values().map(Vec::len).sum()
 }
 
 fn main() {

@@ -75,11 +75,6 @@ fn write(snapshot: &Snapshot, change: Change) -> Plan {
     plan
 }
 
-/// How many variables a plan changes.
-pub(crate) fn reach(plan: &Plan) -> usize {
-    plan.effects().values().map(Vec::len).sum()
-}
-
 /// The nth of the changes that build a project from nothing, with 99 variables to a service.
 pub(crate) fn building(n: usize) -> Change {
     match (n / 100, n % 100) {
