@@ -124,22 +124,27 @@ impl<'a> Source<'a> for Scope<'a> {
         let (name, service) = self.environment.entry(service).ok_or(Missing::Service)?;
         let facts = self.facts(name, service);
         let all = self.dialect.injected.iter();
-        let mut injected = all
-            .filter_map(|(key, injected)| Some((key.as_str(), injected.value(facts)?)))
-            .peekable();
+        let mut rest =
+            all.filter_map(|(key, injected)| Some((key.as_str(), injected.value(facts)?)));
+        let mut next = rest.next();
         self.environment.seen(service).fold(
             (),
             #[inline(always)]
             |(), (key, variable)| {
-                while let Some((injected_key, value)) = injected.next_if(|&(next, _)| next <= key) {
+                // Most keys differ in their first byte, which spares a call.
+                let is_due = |(next, _): &mut (&str, _)| {
+                    (next.bytes().next(), *next) <= (key.bytes().next(), key)
+                };
+                while let Some((injected_key, value)) = next.take_if(is_due) {
                     if injected_key != key {
                         each(injected_key, value);
                     }
+                    next = rest.next();
                 }
                 each(key, self.value(variable));
             },
         );
-        injected.for_each(|(key, value)| each(key, value));
+        next.into_iter().chain(rest).for_each(|(key, value)| each(key, value));
         Ok(())
     }
 
