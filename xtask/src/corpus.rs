@@ -46,8 +46,11 @@ fn report(engine: &Engine, path: &Path) -> Result<()> {
     let problems = engine.check(&environment);
     let mut blocked = 0;
     for (service, _) in environment.services() {
-        let foreseen =
-            problems.errors.iter().flat_map(|error| error.breaks()).any(|it| it.service == service);
+        let foreseen = problems
+            .errors
+            .iter()
+            .flat_map(|error| error.breaks())
+            .any(|name| name.service == service);
         let fails = engine.resolve(&environment, service).is_err();
         ensure!(fails == foreseen, "the check and the release of {service} disagree");
         blocked += usize::from(fails);

@@ -67,8 +67,8 @@ pub enum Origin {
 
 impl Stored {
     /// A value of written text alone, taken as it is.
-    pub fn from_text(text: impl Into<String>) -> Self {
-        let text = SmolStr::from(text.into());
+    pub fn from_text(text: impl AsRef<str>) -> Self {
+        let text = SmolStr::new(text);
         Self { has_opener: text.contains(OPENER), text, parts: Box::default() }
     }
 

@@ -49,7 +49,9 @@ impl<'a> Evaluator<'a> {
         let (mut errors, mut warnings) = (Vec::new(), Vec::new());
         let stored = if let Err(error) = self.check_size(write.text) {
             Err(error)
-        } else if write.literal || find_opener(write.text).is_none() {
+        } else if find_opener(write.text).is_none() {
+            Ok(Stored::from_text(write.text))
+        } else if write.literal {
             assemble::literal(self.syntax, write.text)
         } else {
             let parts = self.parts(write, draws, hosts, |on_fault, error| match on_fault {

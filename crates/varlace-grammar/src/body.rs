@@ -91,7 +91,7 @@ fn reference<'a>(syntax: &Syntax, source: Token<'a>, input: &'a str) -> Parsed<'
             }
             Some("inputs") if syntax.inputs => Term::Input(token(source, key)),
             _ => Term::Reference(Reference {
-                service: service.map(|it| token(source, it)),
+                service: service.map(|name| token(source, name)),
                 key: token(source, key),
             }),
         },

@@ -36,7 +36,8 @@ impl<'s, 'a> Segments<'s, 'a> {
             Boundary::OneRun => before_one_run(self.rest.text),
             _ => find_opener(self.rest.text),
         };
-        Some(length.unwrap_or(self.rest.text.len())).filter(|&it| it > 0).map(|it| self.take(it))
+        let length = length.unwrap_or(self.rest.text.len());
+        (length > 0).then(|| self.take(length))
     }
 
     /// Takes the next segment if it is a reference without filters, spelt in the usual way, and

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use varlace_model::Fingerprint;
 
-use crate::apply::{self, Drafted};
+use crate::apply::{self, Drafted, Purpose};
 use crate::index::{Index, ServiceOrder};
 use crate::plan::Step;
 use crate::scope::Scope;
@@ -97,7 +97,7 @@ impl Snapshot {
         changes: impl IntoIterator<Item = Change>,
         options: Options<'_>,
     ) -> Result<Plan, Problems> {
-        self.conclude(self.draft(changes, options)?, options)
+        self.conclude(self.draft(changes, options, Purpose::Plan)?, options)
     }
 
     /// The next state, by a delta that was made from this one, here or on another machine.
@@ -130,9 +130,10 @@ impl Snapshot {
         &self,
         changes: impl IntoIterator<Item = Change>,
         options: Options<'_>,
+        purpose: Purpose,
     ) -> Result<Drafted, Problem> {
         let draws = self.engine().draws(self.scope())?;
-        Ok(apply::draft(self.scope(), self.index(), draws, changes, options))
+        Ok(apply::draft(self.scope(), self.index(), draws, changes, options, purpose))
     }
 
     /// Checks the end state, and makes the plan if nothing was refused.

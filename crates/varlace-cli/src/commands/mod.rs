@@ -41,8 +41,8 @@ pub(crate) fn run(global: &Global, command: Command) -> Outcome<ExitCode> {
         Command::Resolve { service, format: None, reveal } => {
             values::resolve(global, &service, reveal)
         }
-        Command::Resolve { service, format: Some(it), reveal } => {
-            values::export(global, &service, it.into(), reveal)
+        Command::Resolve { service, format: Some(format), reveal } => {
+            values::export(global, &service, format.into(), reveal)
         }
         Command::Get { service, key, reveal } => values::get(global, &service, &key, reveal),
         Command::Run(arguments) => return run::run(global, &arguments),

@@ -1,12 +1,11 @@
 //! The config of one environment: its layers merged, as a change set that knows its places.
 
-use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use toml::Spanned;
 use varlace::dialect::domain;
-use varlace::{AddService, Change, Place, Problem, Problems, Set, Tier};
+use varlace::{AddService, Change, Place, Problem, Problems, Set, Settings, Tier};
 
 use super::Config;
 use super::tables::{FileTable, Layer, ServiceTable, Values, parse_unquoted, settings};
@@ -28,39 +27,53 @@ pub(crate) struct Layered {
     pub(crate) services: BTreeMap<String, Location>,
 }
 
+/// Values as they are laid, the weakest of each variable first.
+type Laid = Vec<(Address, WrittenValue)>;
+
 impl Config {
     /// The environment `name`. A pattern is the base and its own table, and the empty name the base alone.
     pub(crate) fn layered(&self, name: &str, files: &Files) -> Result<Layered> {
         let layers = self.layers(name);
-        let mut layered = Layered::default();
+        let (mut layered, mut laid) = (Layered::default(), Laid::new());
         let host = layers.iter().rev().find_map(|layer| layer.host.as_deref());
         layered.skeleton.push(Change::host_pattern(host));
         for (depth, layer) in layers.iter().enumerate() {
-            layered.lay(&self.source, None, &layer.env, Rank { depth, tier: Tier::Shared })?;
+            lay(&mut laid, &self.source, None, &layer.env, Rank { depth, tier: Tier::Shared })?;
         }
-        for service in self.base.services.keys() {
-            self.lay_service(&mut layered, &layers, service, name, files)?;
+        let mut services = Vec::new();
+        for spanned in self.base.services.keys() {
+            let service = spanned.get_ref();
+            layered.services.insert(service.clone(), Location::new(&self.source, spanned.span()));
+            let mut settings = self.lay_service(&mut laid, &layers, spanned, files)?;
+            for pattern in &mut settings.domains {
+                *pattern = domain(pattern, name, service);
+            }
+            services.push(AddService::with_settings(service, settings));
+        }
+        layered.take_strongest(laid);
+        for add in services {
+            layered.honour_required(&add.service, add.settings.inherits());
+            layered.skeleton.push(add.into());
         }
         Ok(layered)
     }
 
+    /// Lays a service's tables and its file, and gives its settings.
     fn lay_service(
         &self,
-        layered: &mut Layered,
+        laid: &mut Laid,
         layers: &[&Layer],
-        spanned: &Spanned<String>,
-        environment: &str,
+        name: &Spanned<String>,
         files: &Files,
-    ) -> Result<()> {
-        let service = spanned.get_ref().as_str();
-        layered.services.insert(service.to_owned(), Location::new(&self.source, spanned.span()));
+    ) -> Result<Settings> {
+        let service = Some(name.get_ref().as_str());
         let mut tables: Vec<&ServiceTable> = Vec::new();
         let mut file = None;
         for (depth, layer) in layers.iter().enumerate() {
-            let Some(table) = layer.services.get(spanned) else { continue };
+            let Some(table) = layer.services.get(name) else { continue };
             let rank = Rank { depth, tier: Tier::Variables };
-            layered.lay(&self.source, Some(service), &table.connection, rank)?;
-            layered.lay(&self.source, Some(service), &table.env, rank)?;
+            lay(laid, &self.source, service, &table.connection, rank)?;
+            lay(laid, &self.source, service, &table.env, rank)?;
             file = table.file.as_ref().map(|path| (depth, path)).or(file);
             tables.push(table);
         }
@@ -69,16 +82,23 @@ impl Config {
                 .at(Location::new(&self.source, path.span()));
             let source = Arc::new(files.read(path.get_ref())?.ok_or(missing)?);
             let table: FileTable = parse_unquoted(&source)?;
-            layered.lay(&source, Some(service), &table.env, Rank { depth, tier: Tier::File })?;
+            lay(laid, &source, service, &table.env, Rank { depth, tier: Tier::File })?;
         }
-        let mut settings = settings(&tables);
-        for pattern in &mut settings.domains {
-            *pattern = domain(pattern, environment, service);
-        }
-        layered.honour_required(service, settings.inherits());
-        layered.skeleton.push(AddService::with_settings(service, settings).into());
-        Ok(())
+        Ok(settings(&tables))
     }
+}
+
+fn lay(
+    laid: &mut Laid,
+    source: &Arc<Source>,
+    service: Option<&str>,
+    table: &Values,
+    rank: Rank,
+) -> Result<()> {
+    for (key, value) in values(source, table, rank)? {
+        laid.push((Address::new(service, key), value));
+    }
+    Ok(())
 }
 
 fn change(Address { service, key, .. }: &Address, value: &WrittenValue, place: Place) -> Change {
@@ -98,29 +118,21 @@ impl Layered {
         self.skeleton.iter().cloned().chain(of_files).chain(own)
     }
 
-    /// Lays a table of variables over those before it.
-    fn lay(
-        &mut self,
-        source: &Arc<Source>,
-        service: Option<&str>,
-        table: &Values,
-        rank: Rank,
-    ) -> Result<()> {
-        for (key, value) in values(source, table, rank)? {
-            if value.text.is_none() {
-                self.required_keys.insert(key.to_owned());
+    fn take_strongest(&mut self, mut laid: Laid) {
+        let required = laid.iter().filter(|(_, value)| value.text.is_none());
+        self.required_keys = required.map(|(address, _)| address.key.clone()).collect();
+        // A service has one file, so nothing in that is overridden.
+        self.file_values =
+            laid.extract_if(.., |(_, value)| value.rank.tier == Tier::File).collect();
+        laid.sort_by(|(first, _), (second, _)| first.cmp(second));
+        laid.dedup_by(|(address, stronger), (known, kept)| {
+            if address == known {
+                let weaker = std::mem::replace(kept, stronger.clone());
+                self.overridden.entry(address.clone()).or_default().push(weaker);
             }
-            let tier =
-                if rank.tier == Tier::File { &mut self.file_values } else { &mut self.values };
-            match tier.entry(Address::new(service, key)) {
-                Entry::Vacant(free) => _ = free.insert(value),
-                Entry::Occupied(mut taken) => {
-                    let weaker = taken.insert(value);
-                    self.overridden.entry(taken.key().clone()).or_default().push(weaker);
-                }
-            }
-        }
-        Ok(())
+            address == known
+        });
+        self.values = laid.into_iter().collect();
     }
 
     /// All that is written for one variable, whether it counts or not.

@@ -11,7 +11,17 @@ use varlace::{Kind, Settings};
 use crate::{Diagnostic, Location, Result, Source};
 
 pub(super) type Named<T> = BTreeMap<Spanned<String>, T>;
-pub(super) type Values = Named<Spanned<toml::Value>>;
+
+/// A table of variables. It is only ever read through, and a list takes half the memory of a map.
+#[derive(Debug, Default, Deserialize)]
+#[serde(from = "Named<Spanned<toml::Value>>")]
+pub(super) struct Values(pub(super) Vec<(Spanned<String>, Spanned<toml::Value>)>);
+
+impl From<Named<Spanned<toml::Value>>> for Values {
+    fn from(table: Named<Spanned<toml::Value>>) -> Self {
+        Self(table.into_iter().collect())
+    }
+}
 
 pub(super) fn parse<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T> {
     toml::from_str(source.text_to_parse()?).map_err(|error: toml::de::Error| {

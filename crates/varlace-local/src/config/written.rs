@@ -31,8 +31,8 @@ pub(super) fn values<'a>(
     table: &'a Values,
     rank: Rank,
 ) -> Result<Vec<(&'a str, WrittenValue)>> {
-    let (mut values, mut errors) = (Vec::new(), Vec::new());
-    for (name, raw) in table {
+    let (mut values, mut errors) = (Vec::with_capacity(table.0.len()), Vec::new());
+    for (name, raw) in &table.0 {
         let (key, value) = (Location::new(source, name.span()), Location::new(source, raw.span()));
         let text = match raw.get_ref() {
             Value::String(text) => Some(text.clone()),

@@ -97,7 +97,7 @@ impl Environment {
 
     /// A service, with a name that lives as long as the environment.
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     pub fn entry(&self, name: &str) -> Option<(&str, &Service)> {
         self.services.get(name)
     }

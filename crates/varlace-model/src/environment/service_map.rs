@@ -39,7 +39,7 @@ impl ServiceMap {
         self.names.iter().filter_map(|name| self.get(name))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, name: &str) -> Option<(&str, &Service)> {
         let hash = self.hasher.hash_one(name);
         let (name, service) =

@@ -41,14 +41,14 @@ impl Environment {
     ) -> impl Iterator<Item = (Tier, &'a Variable)> {
         self.tiers(service)
             .into_iter()
-            .filter_map(|(tier, variables)| Some((tier, get(variables, key)?)))
+            .filter_map(|(tier, variables)| Some((tier, variables.get(key)?)))
     }
 
     /// The first of those.
     #[doc(hidden)]
     #[inline(always)]
     pub fn winner<'a>(&'a self, service: &'a Service, key: &str) -> Option<(Tier, &'a Variable)> {
-        match get(&service.variables, key) {
+        match service.variables.get(key) {
             Some(own) => Some((Tier::Variables, own)),
             None => self.stack(service, key).next(),
         }
@@ -66,14 +66,5 @@ impl Service {
     /// Whether it sees a shared variable `key`, or would.
     pub fn inherits_key(&self, key: &str) -> bool {
         self.inherits() && !self.variables.contains_key(key) && !self.file.contains_key(key)
-    }
-}
-
-/// Among a few keys, those of another length are passed over unread.
-#[inline(always)]
-fn get<'a>(variables: &'a Variables, key: &str) -> Option<&'a Variable> {
-    match variables.len() {
-        0..=8 => variables.iter().find(|(known, _)| *known == key).map(|(_, variable)| variable),
-        _ => variables.get(key),
     }
 }

@@ -9,13 +9,13 @@ use crate::{Address, Pending, Problem, Variable};
 
 impl Draft<'_> {
     pub(super) fn restore_draws(&mut self, kept: KeptDraws<'_>) {
-        for (address, variable) in self.touched_variables(has_draws) {
-            let Some(write) = self.log.write(&address) else { continue };
+        for (address, variable) in self.written(has_draws) {
             match self.with_kept_draws(&address, &variable, kept) {
                 Ok(restored) => _ = self.put(&address, restored),
                 Err(error) => {
                     let problem = Problem::written(&error).in_variable(&address);
-                    self.findings.errors.push(problem.of_change(Some(write.change)));
+                    let change = self.log.write(&address).map(|write| write.change);
+                    self.findings.errors.push(problem.of_change(change));
                 }
             }
         }

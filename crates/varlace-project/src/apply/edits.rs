@@ -15,7 +15,7 @@ impl Drafted {
         edits.renamed = self.log.renamed_services();
         compare(&before.shared, &after.shared, |key| Address::new(None, key), &mut edits);
 
-        for name in &self.log.touched {
+        for name in self.log.touched() {
             let former = self.log.renamed_from(name);
             let has_moved_away = edits.renamed.contains_key(name);
             let is_replaced = former.is_some() || after.service(name).is_none();

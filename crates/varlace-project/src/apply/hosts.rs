@@ -68,13 +68,14 @@ impl Draft<'_> {
     /// The variables with a host name or a port that the changes may have written or moved.
     fn holders_of_hosts(&self) -> BTreeMap<Address, Variable> {
         let names_a_host = |variable: &Variable| named_hosts(variable).next().is_some();
-        let mut holders = BTreeMap::from_iter(self.touched_variables(names_a_host));
+        let mut holders = BTreeMap::from_iter(self.written(names_a_host));
         let moved: Vec<&str> = match self.log.have_all_moved {
             true => self.environment.services().map(|(name, _)| name).collect(),
             false => self.log.moved.iter().map(String::as_str).collect(),
         };
-        for holder in moved.into_iter().flat_map(|service| self.index_before.users_of_host(service))
-        {
+        // After a rename, a holder may have another address than it had.
+        let index = self.all_uses.as_ref().unwrap_or(self.index_before);
+        for holder in moved.into_iter().flat_map(|service| index.users_of_host(service)) {
             let address = holder.address();
             holders.extend(
                 self.environment.stored(&address).map(|variable| (address, variable.clone())),

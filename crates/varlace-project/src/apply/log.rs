@@ -13,7 +13,7 @@ pub(crate) struct Log {
     /// By service, with `None` for the shared tier.
     writes: HashMap<Option<String>, HashMap<Address, LoggedWrite>>,
     /// Each name under which a service may differ from before.
-    pub(super) touched: BTreeSet<String>,
+    touched: HashSet<String>,
     pub(super) added: HashSet<String>,
     /// The services whose host name or port may have changed.
     pub(super) moved: HashSet<String>,
@@ -50,6 +50,11 @@ impl Log {
 
     pub(super) fn forget_write(&mut self, address: &Address) -> Option<LoggedWrite> {
         self.writes.get_mut(&address.service)?.remove(address)
+    }
+
+    /// In order, so that one change set always gives the same answer.
+    pub(super) fn touched(&self) -> BTreeSet<&String> {
+        self.touched.iter().collect()
     }
 
     pub(super) fn touch(&mut self, service: &str) {

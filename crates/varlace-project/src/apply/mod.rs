@@ -44,6 +44,16 @@ struct Draft<'a> {
     /// The old index, with all that was put since. It is made at the first rename.
     all_uses: Option<Index>,
     findings: Findings,
+    purpose: Purpose,
+}
+
+/// What a draft is made for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    /// A verdict and a plan, which need to know of every write.
+    Plan,
+    /// Only its end state.
+    Environment,
 }
 
 /// Where a change set has led, before anyone has asked what it breaks.
@@ -59,6 +69,7 @@ pub(crate) fn draft(
     draws: Draws,
     changes: impl IntoIterator<Item = Change>,
     options: Options<'_>,
+    purpose: Purpose,
 ) -> Drafted {
     let mut draft = Draft {
         dialect: before.dialect,
@@ -71,6 +82,7 @@ pub(crate) fn draft(
         log: Log::default(),
         all_uses: None,
         findings: Findings::default(),
+        purpose,
     };
     for change in changes {
         if draft.findings.errors.is_full() {
@@ -146,24 +158,12 @@ impl Draft<'_> {
         self.environment.take(address)
     }
 
-    /// The shared variables, and those of the services that the changes have touched.
-    fn touched_variables(&self, wanted: impl Fn(&Variable) -> bool) -> Vec<(Address, Variable)> {
+    /// The variables that the changes wrote, of those that are `wanted`.
+    fn written(&self, wanted: impl Fn(&Variable) -> bool) -> Vec<(Address, Variable)> {
         let mut found = Vec::new();
-        for (key, variable) in
-            self.environment.shared.iter().filter(|(_, variable)| wanted(variable))
-        {
-            found.push((Address::new(None, key), variable.clone()));
-        }
-        for (name, service) in
-            self.log.touched.iter().filter_map(|name| self.environment.entry(name))
-        {
-            for (key, variable) in service.file.iter().filter(|(_, variable)| wanted(variable)) {
-                found.push((Address::in_file(name, key), variable.clone()));
-            }
-            for (key, variable) in service.variables.iter().filter(|(_, variable)| wanted(variable))
-            {
-                found.push((Address::new(Some(name), key), variable.clone()));
-            }
+        for (_, address) in self.log.writes() {
+            let variable = self.environment.stored(address).filter(|variable| wanted(variable));
+            found.extend(variable.map(|variable| (address.clone(), variable.clone())));
         }
         found
     }

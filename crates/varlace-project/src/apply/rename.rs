@@ -165,8 +165,17 @@ impl Draft<'_> {
     fn all_uses(&mut self) -> &Index {
         let index = self.all_uses.take().unwrap_or_else(|| {
             let mut index = self.index_before.clone();
-            for (address, variable) in self.touched_variables(|_| true) {
-                index.add(&self.dialect.syntax, &address, &variable);
+            let shared = self
+                .environment
+                .shared
+                .iter()
+                .map(|(key, variable)| (Address::new(None, key), variable));
+            let touched =
+                self.log.touched().into_iter().filter_map(|name| self.environment.entry(name));
+            for (address, variable) in
+                shared.chain(touched.flat_map(|(name, service)| service.all_stored(name)))
+            {
+                index.add(&self.dialect.syntax, &address, variable);
             }
             index
         });

@@ -2,10 +2,11 @@
 
 use varlace_ast::{Error, ErrorKind, Stored};
 use varlace_eval as eval;
+use varlace_grammar::find_opener;
 use varlace_resolve::{Source, Value};
 
 use super::parts::{drawn_again, has_draws};
-use super::{Draft, LoggedWrite};
+use super::{Draft, LoggedWrite, Purpose};
 use crate::{Address, ChangeError, Pending, Place, Problem, Secrecy, Set, Tier, Variable};
 
 /// What `host()` gives until the end state says what the service's host name is.
@@ -23,9 +24,9 @@ pub(super) struct Typed<'a> {
 impl Draft<'_> {
     pub(super) fn set(&mut self, set: Set) -> Result<(), Problem> {
         let address = address(set.service, set.key, set.place)?;
-        let previous = (set.place == Place::Config)
-            .then(|| self.environment.stored(&address).cloned())
-            .flatten();
+        let may_keep_draws =
+            set.place == Place::Config && find_opener(set.value.expose()).is_some();
+        let previous = may_keep_draws.then(|| self.environment.stored(&address).cloned()).flatten();
         let place = match set.place {
             Place::Config => eval::Place::Config(previous.as_ref().and_then(Variable::outline)),
             Place::File => eval::Place::File,
@@ -109,8 +110,17 @@ impl Draft<'_> {
 
     /// Puts a variable that the current change wrote.
     pub(super) fn store(&mut self, address: Address, variable: Variable, is_refused: bool) {
-        if self.dialect.key.accepts(&address.key) && self.put(&address, variable) {
+        // Without a plan, nothing asks later who wrote a value that has no results.
+        let has_results =
+            variable.outline().is_some_and(|outline| outline.produced().next().is_some());
+        let is_asked_for = self.purpose == Purpose::Plan || has_results || is_refused;
+        if !self.dialect.key.accepts(&address.key) || !self.put(&address, variable) {
+            return;
+        }
+        if is_asked_for {
             self.log.note_write(address, LoggedWrite { change: self.change, is_refused });
+        } else {
+            self.log.forget_write(&address);
         }
     }
 

@@ -1,4 +1,4 @@
-use crate::apply::{Drafted, map_variables, with_hosts_followed};
+use crate::apply::{Drafted, Purpose, map_variables, with_hosts_followed};
 use crate::{Change, Engine, Environment, Fork, Options, Plan, Problems};
 
 /// # Writing
@@ -96,7 +96,7 @@ impl Engine {
         changes: impl IntoIterator<Item = Change>,
         options: Options<'_>,
     ) -> Result<Environment, Problems> {
-        let drafted = self.indexed(environment).draft(changes, options)?;
+        let drafted = self.indexed(environment).draft(changes, options, Purpose::Environment)?;
         drafted
             .findings
             .accepted(self.scope(&drafted.environment).changed_from(environment, options.staged))?;

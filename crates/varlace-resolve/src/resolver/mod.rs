@@ -71,7 +71,6 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     /// Resolves every variable of `service`: depth first, keys in byte order, expressions from
     /// left to right. The first error fails the release.
     pub fn release(mut self, service: &'a str) -> Result<Release<'a>, Error> {
-        self = self.unused();
         let outcome = self.expand_all(service);
         let Self { source, memo, mut warnings, meter, .. } = self;
         let mut suggestions = Suggestions::default();
@@ -86,19 +85,17 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     /// The same without [`Suggestions`], which take a look at every name.
     #[doc(hidden)]
     pub fn try_release(mut self, service: &'a str) -> Result<Release<'a>, Error> {
-        self = self.unused();
         self.expand_all(service)?;
         Ok(Release { memo: self.memo, warnings: self.warnings, size: self.meter.size })
     }
 
-    /// Whatever was resolved before must not count against a release.
     #[inline(always)]
-    fn unused(self) -> Self {
-        let is_used = self.memo.all().len() > 0 || self.meter.size > 0;
-        if is_used { Self::new(self.syntax, self.policy, self.source) } else { self }
-    }
-
     fn expand_all(&mut self, service: &'a str) -> Result<(), Error> {
+        if self.memo.all().len() > 0 || self.meter.size > 0 {
+            // Whatever was resolved before must not count against this release.
+            (self.memo, self.failures) = (Memo::new(self.policy.all_secret), BTreeMap::new());
+            (self.meter, self.warnings) = (Meter::new(self.policy.limits), Vec::new());
+        }
         self.memo
             .load_home(&self.source, service)
             .map_err(|missing| unknown(missing, service, ""))?;
