@@ -143,8 +143,8 @@ impl Snapshot {
         options: Options<'_>,
     ) -> Result<Plan, Problems> {
         let edits = drafted.edits(self.environment());
-        let Drafted { log, mut findings, .. } = drafted;
-        let next = self.edited(&edits);
+        let Drafted { environment, log, mut findings } = drafted;
+        let next = self.edited(environment, &edits);
 
         let before = self.scope();
         let after = next.scope().changed_from(self.environment(), options.staged);
@@ -167,8 +167,7 @@ impl Snapshot {
         Ok(Plan::new(self.clone(), next, edits, summary))
     }
 
-    fn edited(&self, edits: &Edits) -> Self {
-        let environment = edits.made_in(self.environment());
+    fn edited(&self, environment: Environment, edits: &Edits) -> Self {
         let known = self.0.fingerprint.get();
         let fingerprint =
             known.map(|known| known.advanced(self.environment(), &environment, edits));

@@ -54,9 +54,22 @@ fn one_from_another_state_is_refused_though_they_touch_nothing_in_common() {
 
     let altered = to_string(&first).unwrap().replace("REDIS_URL", "REDIS_PASSWORD");
     assert_eq!(start.advance(&from_str(&altered).unwrap()), Err(DeltaError::Altered));
-    let mut cut = to_value(&first).unwrap();
-    cut["edits"] = json!({ "renamed": { "gone": "web" }, "updated": { "gone": {} } });
-    assert_eq!(start.advance(&from_value(cut).unwrap()), Err(DeltaError::Altered));
+    for (edit, stray) in [
+        ("removed", json!(["gone"])),
+        ("renamed", json!({ "gone": "new" })),
+        ("added", json!({ "web": {} })),
+        ("updated", json!({ "gone": {} })),
+        ("deleted", json!([{ "service": "web", "key": "GONE" }])),
+        ("put", json!([{ "address": { "service": "gone", "key": "A" }, "variable": "1" }])),
+    ] {
+        let mut altered = to_value(start.apply([]).unwrap().delta()).unwrap();
+        altered["edits"][edit] = stray;
+        assert_eq!(
+            start.advance(&from_value(altered).unwrap()),
+            Err(DeltaError::Altered),
+            "{edit}"
+        );
+    }
 }
 
 #[test]

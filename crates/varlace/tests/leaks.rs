@@ -5,7 +5,9 @@ use serde_json::{json, to_string};
 use varlace::dialect::Injected;
 use varlace::eval::{Function, Output};
 use varlace::resolve::Filter;
-use varlace::{Change, Dialect, Engine, Environment, Fork, Install, Set, Template, UpdateService};
+use varlace::{
+    Change, Dialect, Engine, Environment, Fork, Install, Set, Subject, Template, UpdateService,
+};
 
 const SECRET: &str = "hunter2-prod";
 
@@ -38,7 +40,8 @@ fn a_templates_apps_inherit_nothing_unless_the_install_says_so() {
     assert!(gets_it(&installed(Install::new(template(json!({}))).inherit()), "wiki"));
 
     let asking = Install::new(template(json!({ "variables": { "LOOT": "${{ STRIPE }}" } })));
-    assert_eq!(engine.apply(&shop, [asking.into()]).unwrap_err().errors[0].code(), "unknown_key");
+    let error = engine.apply(&shop, [asking.into()]).unwrap_err().errors.remove(0);
+    assert_eq!(error.help(), Some("it is shared, but wiki has `inherit` turned off"));
 
     let plan = engine.apply(&apart, [UpdateService::new("wiki").inherit(true).into()]).unwrap();
     assert!(gets_it(plan.environment(), "wiki"));
@@ -101,6 +104,23 @@ fn a_secret_that_spells_a_reference_to_a_real_service_is_not_quoted() {
     let refused = engine
         .apply(&with_web(&engine, []), [Change::set("web", "A", "${{ secret() }}${{ web.TYPO }}")]);
     assert!(refused.unwrap_err().to_string().contains("web.TYPO is referenced"));
+}
+
+#[test]
+fn a_secret_that_spells_a_reference_is_in_no_fork_and_no_list_of_dependents() {
+    let engine = Engine::new(Dialect::railway());
+    let values = [("A", "${{db.Xk29fQ}}"), ("B", "${{Xk29fQ}}"), ("REAL", "${{db.REDIS_URL}}")];
+    let changes = values.map(|(key, value)| marked(key, value));
+    let shared = Set::shared("C", "${{Xk29fQ}}").secret(true).into();
+    let shop =
+        with_web(&engine, changes.into_iter().chain([shared, Change::add_database("db", "redis")]));
+
+    let fork = engine.fork(&shop, Fork::new("pr-1")).unwrap();
+    let dependents =
+        ["db", "web"].map(|name| engine.dependents(&shop, Subject::Service(name)).unwrap());
+    assert!(!to_string(&(&fork, &dependents)).unwrap().contains("Xk29fQ"));
+    assert_eq!(dependents[0].len(), 2);
+    assert_eq!(fork.variable("web", "REAL"), shop.variable("web", "REAL"));
 }
 
 #[test]

@@ -88,11 +88,35 @@ fn a_plan_sees_a_sealed_value_change_and_no_other() {
         engine.apply(&sealed("1"), [Change::remove_service("db")]).unwrap_err().errors[0].code(),
         "unknown_service"
     );
+}
 
-    let renamed =
-        engine.apply(&sealed("1"), [Change::rename_key("db", "PASSWORD", "PASS")]).unwrap();
-    assert_eq!(renamed.environment().variable("db", "PASS").unwrap().1, &Variable::sealed("1"));
-    assert!(!renamed.effects().contains_key("web"));
+#[test]
+fn nothing_is_renamed_past_a_value_that_may_reference_it() {
+    let (engine, sealed) = (Engine::default(), shop(json!({ "pending": "sealed" })));
+    let renames = [
+        Change::rename_service("blog", "news"),
+        Change::rename_key("web", "LOG", "LEVEL"),
+        Change::rename_key("db", "PASSWORD", "PASS"),
+    ];
+    for rename in renames {
+        let error = engine.apply(&sealed, [rename.clone()]).unwrap_err().errors.remove(0);
+        assert_eq!((error.code(), error.key()), ("sealed", Some("PASSWORD")));
+        assert!(
+            engine.apply(&sealed, [Change::set("db", "PASSWORD", "new"), rename.clone()]).is_ok()
+        );
+        // Where only a draw is sealed, the references are in sight.
+        assert!(engine.apply(&configured(&|_, _| Kept::Sealed("1".into())), [rename]).is_ok());
+    }
+    let warnings = |change: Change| engine.apply(&sealed, [change]).unwrap().warnings().len();
+    let changes = [
+        Change::remove_service("blog"),
+        Change::unset("web", "LOG"),
+        Change::set("web", "LOG", ""),
+    ];
+    assert_eq!(changes.map(warnings), [1, 1, 0]);
+
+    let opened = engine.snapshot(sealed).apply([Change::set("db", "PASSWORD", "new")]).unwrap();
+    assert_eq!(opened.snapshot(), &engine.snapshot(opened.environment().clone()));
 }
 
 #[test]

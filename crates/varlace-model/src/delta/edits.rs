@@ -59,37 +59,34 @@ impl Edits {
         self.deleted.iter().chain(self.put.iter().map(|put| &put.address))
     }
 
-    /// A copy of `before` with these edits. What does not fit it is passed over.
+    /// A copy of `before` with these edits, unless one of them does not fit it.
     #[doc(hidden)]
-    pub fn made_in(&self, before: &Environment) -> Environment {
+    pub fn made_in(&self, before: &Environment) -> Option<Environment> {
         let mut after = before.clone();
         if let Some(Heading { project, name, host }) = self.heading.clone() {
             (after.project, after.name, after.host) = (project, name, host);
         }
         for name in &self.removed {
-            after.remove_service(name);
+            after.remove_service(name)?;
         }
-        let mut moving = Vec::new();
+        let mut arriving = Vec::new();
         for (from, to) in &self.renamed {
-            moving.extend(after.remove_service(from).map(|service| (to, service)));
+            arriving.push((to, after.remove_service(from)?));
         }
-        for (name, service) in moving {
+        arriving.extend(self.added.iter().map(|(name, settings)| (name, settings.clone().into())));
+        for (name, service) in arriving {
+            if after.service(name).is_some() {
+                return None;
+            }
             after.insert_service(name, service);
         }
-        for (name, settings) in &self.added {
-            after.insert_service(name, settings.clone().into());
-        }
         for (name, settings) in &self.updated {
-            if let Some(service) = after.service_mut(name) {
-                service.settings.clone_from(settings);
-            }
+            after.service_mut(name)?.settings.clone_from(settings);
         }
         for address in &self.deleted {
-            after.take(address);
+            after.take(address)?;
         }
-        for Put { address, variable } in &self.put {
-            after.put(address, variable.clone());
-        }
-        after
+        let all_fit = self.put.iter().all(|put| after.put(&put.address, put.variable.clone()));
+        all_fit.then_some(after)
     }
 }

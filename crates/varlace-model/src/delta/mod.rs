@@ -77,7 +77,7 @@ impl Delta {
         if fingerprint != self.from {
             return Err(DeltaError::Stale);
         }
-        let after = self.edits.made_in(before);
+        let after = self.edits.made_in(before).ok_or(DeltaError::Altered)?;
         if fingerprint.advanced(before, &after, &self.edits) != self.to {
             return Err(DeltaError::Altered);
         }

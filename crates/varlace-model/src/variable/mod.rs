@@ -99,6 +99,12 @@ impl Variable {
         }
     }
 
+    /// Whether it is sealed whole, so that nothing says what it references.
+    #[inline]
+    pub fn is_opaque(&self) -> bool {
+        matches!(&self.content, Content::Pending(Pending::Sealed, outline) if outline.produced().next().is_none())
+    }
+
     /// How much of it is secret. Referencing a secret does not count.
     #[inline]
     pub fn secrecy(&self) -> Secrecy {

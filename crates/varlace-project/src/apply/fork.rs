@@ -1,4 +1,4 @@
-use varlace_ast::{Error, Origin, Part, Segment, Stored, Term};
+use varlace_ast::{Error, Expression, Origin, Part, Reference, Segment, Stored, Term};
 use varlace_eval::Draws;
 
 use super::hosts::with_hosts_followed;
@@ -6,7 +6,9 @@ use super::parts::drawn_again;
 use crate::dialect::has_filter_arguments;
 use crate::problem::Findings;
 use crate::scope::Scope;
-use crate::{ChangeError, Dialect, Environment, Problem, Problems, Secrecy, Tier, Variable};
+use crate::{
+    Address, ChangeError, Environment, Problem, Problems, Secrecy, Subject, Tier, Variable,
+};
 
 /// How to make one environment from another.
 ///
@@ -45,8 +47,8 @@ impl Fork {
         renamed.name.clone_from(&self.name);
         renamed.host = self.host.clone().or(renamed.host);
         let scope = Scope::new(parent.dialect, &renamed);
-        map_variables(scope, |variable| {
-            if !self.copy_secrets && holds_typed_secret(scope.dialect, variable) {
+        map_variables(scope, |address, variable| {
+            if !self.copy_secrets && holds_typed_secret(scope, address, variable) {
                 return Ok(Variable::required());
             }
             drawn_again(scope.dialect, &with_hosts_followed(scope, variable)?, &mut draws)
@@ -57,14 +59,14 @@ impl Fork {
 /// A copy of the environment, with what `map` makes of each variable. A file's belong to the file, and stay.
 pub(crate) fn map_variables(
     scope: Scope<'_>,
-    mut map: impl FnMut(&Variable) -> Result<Variable, Error>,
+    mut map: impl FnMut(&Address, &Variable) -> Result<Variable, Error>,
 ) -> Result<Environment, Problems> {
     let mut mapped = scope.environment.clone();
     let mut findings = Findings::default();
     for (address, variable) in
         scope.environment.all_stored().filter(|(address, _)| address.tier() != Tier::File)
     {
-        match map(variable) {
+        match map(&address, variable) {
             Ok(new) if new == *variable => {}
             Ok(new) => _ = mapped.put(&address, new),
             Err(error) => findings.errors.push(Problem::written(&error).in_variable(&address)),
@@ -73,12 +75,26 @@ pub(crate) fn map_variables(
     findings.accepted(scope).map(|_| mapped)
 }
 
-/// Whether it holds a secret answer, or is marked and has more than references and plain calls.
-fn holds_typed_secret(dialect: &Dialect, variable: &Variable) -> bool {
+/// Whether a reference names a variable that exists. If not, it may be a password that looks like one.
+fn is_real(scope: Scope<'_>, holder: &Address, reference: Reference<'_>) -> bool {
+    let has_key =
+        |service: &str| scope.find(Subject::Variable(service, reference.key.text)).is_ok();
+    match reference.service.map(|service| service.text).or(holder.service()) {
+        Some(service) => has_key(service),
+        None => {
+            scope.environment.shared.contains_key(reference.key.text)
+                || scope.environment.heirs(&holder.key).any(has_key)
+        }
+    }
+}
+
+/// Whether it holds a secret answer, or is marked and has more than real references and plain calls.
+fn holds_typed_secret(scope: Scope<'_>, address: &Address, variable: &Variable) -> bool {
+    let dialect = scope.dialect;
     let is_marked = dialect.own_secrecy(variable) == Secrecy::Typed;
     let is_typed = |segment: Segment<'_>| match segment {
-        Segment::Expression(expression) => {
-            !matches!(expression.term, Term::Reference(_)) || has_filter_arguments(&expression)
+        Segment::Expression(expression @ Expression { term: Term::Reference(reference), .. }) => {
+            has_filter_arguments(&expression) || !is_real(scope, address, reference)
         }
         _ => true,
     };

@@ -18,6 +18,8 @@ pub(crate) struct Log {
     /// The services whose host name or port may have changed.
     pub(super) moved: HashSet<String>,
     pub(super) have_all_moved: bool,
+    /// Whether a service or a variable was removed.
+    pub(super) has_removed: bool,
     /// The services that a refused change has left without the keys that it meant them to have.
     pub(crate) incomplete: HashSet<String>,
     pub(crate) renames: Renames,
@@ -65,6 +67,7 @@ impl Log {
 
     pub(super) fn remove_service(&mut self, name: &str) {
         self.touch(name);
+        self.has_removed = true;
         self.added.remove(name);
         self.writes.remove(&Some(name.to_owned()));
         self.renames.services.remove(name);

@@ -21,11 +21,11 @@ pub(crate) use self::fork::map_variables;
 pub(crate) use self::hosts::with_hosts_followed;
 pub(crate) use self::log::{Log, LoggedWrite, Renames};
 pub use self::options::{Kept, Options};
-use crate::index::Index;
+use crate::index::{Holder, Index};
 use crate::problem::Findings;
 use crate::scope::Scope;
 use crate::verify::validity;
-use crate::{Address, Change, Dialect, Environment, Problem, Variable};
+use crate::{Address, Change, ChangeError, Dialect, Environment, Problem, Variable};
 
 /// An environment partway through a change set.
 ///
@@ -95,6 +95,11 @@ pub(crate) fn draft(
     }
     draft.findings.errors_of_changes = draft.findings.errors.len();
     draft.settle_hosts();
+    if draft.log.has_removed
+        && let Err(warning) = draft.check_none_opaque()
+    {
+        draft.findings.warnings.push(warning);
+    }
     if let Some(kept) = options.draws {
         draft.restore_draws(kept);
     }
@@ -136,7 +141,7 @@ impl Draft<'_> {
             Change::Rotate { service, key } => self.rotate(&(service, key).into()),
             Change::Install(install) => self.install(&install),
             // `Change` is of another crate, which is released with this one.
-            _ => Err(Problem::new(crate::ChangeError::UnknownChange)),
+            _ => Err(Problem::new(ChangeError::UnknownChange)),
         }
     }
 
@@ -166,6 +171,17 @@ impl Draft<'_> {
             found.extend(variable.map(|variable| (address.clone(), variable.clone())));
         }
         found
+    }
+
+    /// Fails if any value is sealed whole. Nobody can tell what that references, or rewrite it.
+    fn check_none_opaque(&self) -> Result<(), Problem> {
+        let mut addresses = self.index_before.opaque().map(Holder::address);
+        match addresses
+            .find(|address| self.environment.stored(address).is_some_and(Variable::is_opaque))
+        {
+            Some(address) => Err(Problem::new(ChangeError::MayReference).in_variable(&address)),
+            None => Ok(()),
+        }
     }
 
     fn refuse(&mut self, problem: Problem) {

@@ -30,6 +30,7 @@ enum OwnKey {
 impl Draft<'_> {
     pub(super) fn rename_service(&mut self, from: &str, to: &str) -> Result<(), Problem> {
         self.scope().service(from)?;
+        self.check_none_opaque()?;
         self.check_new_name(to)?;
         let mut holders: BTreeSet<Address> =
             self.all_uses().users_of(from).map(Holder::address).collect();
@@ -50,6 +51,7 @@ impl Draft<'_> {
 
     pub(super) fn rename_key(&mut self, from: &Address, to: &str) -> Result<(), Problem> {
         self.scope().stored(from)?;
+        self.check_none_opaque()?;
         let readers = match from.service() {
             Some(service) => [service.to_owned()].into(),
             None => self.environment.heirs(&from.key).map(str::to_owned).collect(),

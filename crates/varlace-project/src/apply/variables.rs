@@ -144,6 +144,7 @@ impl Draft<'_> {
     pub(super) fn unset(&mut self, address: &Address) -> Result<(), Problem> {
         self.scope().stored(address)?;
         self.take(address);
+        self.log.has_removed = true;
         self.log.forget_write(address);
         Ok(())
     }
@@ -178,11 +179,11 @@ fn with_pending_draws(variable: Variable, previous: &Variable) -> Result<Variabl
     let Some(pending) = previous.pending().filter(|_| has_draws(&variable)) else {
         return Ok(variable);
     };
-    let old_draws = previous.draws();
-    if old_draws.is_empty() {
+    if previous.is_opaque() {
         // Nothing says which draws it has, and to draw anew would lose them.
         return Err(unreadable(pending));
     }
+    let old_draws = previous.draws();
     let keeps_one =
         variable.draws().iter().any(|(new, _)| old_draws.iter().any(|(old, _)| old == new));
     Ok(if keeps_one { variable.into_pending(pending) } else { variable })

@@ -188,6 +188,6 @@ impl Engine {
     /// A value that its new host name makes too large.
     pub fn follow_hosts(&self, environment: &Environment) -> Result<Environment, Problems> {
         let scope = self.scope(environment);
-        map_variables(scope, |variable| with_hosts_followed(scope, variable))
+        map_variables(scope, |_, variable| with_hosts_followed(scope, variable))
     }
 }

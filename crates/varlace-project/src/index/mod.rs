@@ -30,7 +30,8 @@ use crate::{Address, Edits, Environment, Variable};
 pub(crate) struct Index {
     /// The uses of each service that is named, whether it exists or not.
     services: HashTrieMapSync<SmolStr, Uses, RandomState>,
-    /// Each `${{ KEY }}` of a shared value, which is a use of whichever app sees that.
+    /// Each `${{ KEY }}` of a shared value, which is a use of whichever app sees that. The opaque
+    /// values are here too, under no key.
     heirs: Uses,
 }
 
@@ -48,7 +49,7 @@ impl Index {
             return Self::of(syntax, after);
         }
         let mut index = self.clone();
-        for name in edits.removed.iter().chain(edits.renamed.keys()).chain(edits.added.keys()) {
+        for name in edits.removed.iter().chain(edits.renamed.keys()) {
             for (address, variable) in
                 before.service(name).into_iter().flat_map(|service| service.all_stored(name))
             {
@@ -114,6 +115,11 @@ impl Index {
     ) -> impl Iterator<Item = &Holder> + use<'_> {
         let uses = service.map_or(Some(&self.heirs), |service| self.services.get(service));
         uses.map(|uses| uses.of(Some(key))).into_iter().flatten()
+    }
+
+    /// The values that are sealed whole, and so may use anything.
+    pub(crate) fn opaque(&self) -> impl Iterator<Item = &Holder> {
+        self.heirs.of(None)
     }
 
     /// The keys that anything asks of `service`, whether it has them or not. One may come twice.

@@ -10,9 +10,9 @@ pub(crate) type Named<'a> = (&'a str, &'a str);
 
 /// What a stored value uses.
 pub(super) struct Wanted<'a> {
-    /// A shared value's `${{ KEY }}` has none.
+    /// A shared value's `${{ KEY }}` has none. Nor has an opaque value, which may use anything.
     pub(super) service: Option<&'a str>,
-    /// A host name or a port has none.
+    /// A host name, a port and an opaque value have none.
     pub(super) key: Option<&'a str>,
 }
 
@@ -22,6 +22,7 @@ pub(super) fn may_use(variable: &Variable) -> bool {
     variable
         .outline()
         .is_some_and(|stored| stored.has_opener() || stored.produced().next().is_some())
+        || variable.is_opaque()
 }
 
 /// Gives `each` what a variable of `owner` uses, as often as it does.
@@ -36,6 +37,9 @@ pub(super) fn for_each_use<'a>(
     for (_, reference) in references(syntax, stored.text()) {
         let service = reference.service.map(|service| service.text).or(owner);
         each(Wanted { service, key: Some(reference.key.text) });
+    }
+    if variable.is_opaque() {
+        each(Wanted { service: None, key: None });
     }
     for service in stored.produced().filter_map(host_named_by) {
         each(Wanted { service: Some(service), key: None });

@@ -138,6 +138,10 @@ pub enum ChangeError {
         is_service: bool,
     },
 
+    /// A sealed value, in an environment where something is renamed or removed. A removal only warns.
+    #[error("the value is sealed, and may reference what is renamed or removed")]
+    MayReference,
+
     /// `rotate` of a value without a draw.
     #[error("the value holds no draw to make again")]
     NothingToRotate,
@@ -196,6 +200,7 @@ impl ChangeError {
             | Self::UnknownChange
             | Self::NothingToRotate => "not_allowed_here",
             Self::KeyExists { .. } => "key_exists",
+            Self::MayReference => "sealed",
             Self::FileNamesOld { is_service: false, .. } => "unknown_key",
             Self::FileNamesOld { .. } | Self::OutsideTemplate { .. } => "unknown_service",
             Self::MissingInput { .. } => "missing_input",

@@ -19,6 +19,7 @@ impl ChangeError {
             Self::KeyExists { .. } => "choose another key, or remove that one first",
             Self::SharedReference { .. } => "give those apps their own value first",
             Self::FileNamesOld { .. } => "change it in the file too",
+            Self::MayReference => "open the sealed values first",
             Self::NothingToRotate => "set a new value instead",
             Self::OutsideTemplate { service, choices } => return choices.hint(service.shown()),
             Self::FirstStartOnly => "if it has started, change it inside the database too",

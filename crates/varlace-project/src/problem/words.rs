@@ -27,7 +27,7 @@ impl Problem {
             self.0.code = self.0.cause.code().into();
         }
         self.0.environment.clone_from(&scope.environment.name);
-        self.word();
+        self.word(scope);
         if let Some(message) = scope.dialect.wording.message(&self) {
             self.0.fault.clone_from(&message);
             self.0.help = None;
@@ -37,7 +37,7 @@ impl Problem {
     }
 
     /// Gives it a message in varlace's own words.
-    fn word(&mut self) {
+    fn word(&mut self, scope: Scope<'_>) {
         const MOST_NAMED: usize = 10;
         let place = match (self.service().map(Excerpt::from), self.key().map(Excerpt::from)) {
             (Some(service), Some(key)) => format!("{service}.{key}: "),
@@ -56,12 +56,26 @@ impl Problem {
             count => format!(" (this breaks {named} and {} more)", count - MOST_NAMED),
         };
         let fault = format!("{place}{}", self.cause());
-        self.0.help = self.cause().help();
+        self.0.help = self.help_to_inherit(scope).or_else(|| self.cause().help());
         self.0.message = match self.help() {
             Some(help) => format!("{fault}; {help}{reach}"),
             None => format!("{fault}{reach}"),
         };
         self.0.fault = fault + &reach;
+    }
+
+    /// For a key that an app lacks only because it does not inherit.
+    fn help_to_inherit(&self, scope: Scope<'_>) -> Option<String> {
+        let Cause::Language(
+            ErrorKind::MissingKey { target, .. } | ErrorKind::UnknownKey { target, .. },
+        ) = self.cause()
+        else {
+            return None;
+        };
+        let (name, key) = (target.service().shown()?, target.key().shown()?);
+        let is_apart =
+            !scope.environment.service(name)?.inherit && scope.environment.shared.contains_key(key);
+        is_apart.then(|| format!("it is shared, but {} has `inherit` turned off", target.service()))
     }
 
     /// The service that it says does not exist.

@@ -1,12 +1,12 @@
 use std::collections::{BTreeSet, HashSet, VecDeque};
 
 use serde::Serialize;
-use varlace_ast::Name;
+use varlace_ast::{MASK, Name};
 use varlace_resolve::Source;
 
-use crate::Problem;
 use crate::index::{Index, Named, Readers};
 use crate::scope::Scope;
+use crate::{Problem, Secrecy};
 
 /// What a question is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,11 +72,20 @@ impl Dependent {
         let mut seen: HashSet<Named<'a>> = queue.iter().copied().collect();
         while let Some(used) = queue.pop_front() {
             for user in readers.of_variable(used).into_iter().filter(|&user| seen.insert(user)) {
-                let by = Use::Reference(Name::new(used.0, used.1));
+                let by = Use::Reference(shown(scope, used, user));
                 dependents.push(Self { name: Name::new(user.0, user.1), by });
                 queue.push_back(user);
             }
         }
         Ok(dependents)
     }
+}
+
+/// The name of what `user` references. A key that does not exist may be part of a secret.
+fn shown(scope: Scope<'_>, (service, key): Named<'_>, user: Named<'_>) -> Name {
+    let holder = scope.environment.variable(user.0, user.1);
+    let is_typed_secret =
+        holder.is_some_and(|(_, holder)| scope.dialect.secrecy(holder) == Secrecy::Typed);
+    let is_hidden = is_typed_secret && scope.find(Subject::Variable(service, key)).is_err();
+    Name::new(service, if is_hidden { MASK } else { key })
 }

@@ -72,7 +72,11 @@ fn redeploy_is_exactly_who_changed_in_order() {
         tally.count_if("two waves", plan.redeploy().len() > 1);
 
         for (name, service) in plan.environment().services() {
-            let is_new = !before.services.contains_key(name) || former(step.changes, name) != name;
+            // One may take the name that a rename has freed.
+            let is_added = plan.delta().edits().added.contains_key(name);
+            let is_new = is_added
+                || !before.services.contains_key(name)
+                || former(step.changes, name) != name;
             let is_listed = listed.contains(name);
             match (bytes(&before, name), bytes(&after, name)) {
                 _ if service.kind == Kind::Group => assert!(!is_listed, "{name}"),

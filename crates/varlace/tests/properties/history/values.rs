@@ -23,7 +23,8 @@ impl Generator {
                 0..5 => self.reference(environment, owner, 8),
                 5 | 6 if may_call && self.dialect != "shed" => "${{ secret(16) }}".into(),
                 7 if may_call && matches!(self.dialect, "standard" | "nebula") => {
-                    format!("${{{{ host({}) }}}}", self.service(environment).unwrap_or_default())
+                    let call = |service: String| format!("${{{{ host({service}) }}}}");
+                    self.service(environment).map(call).unwrap_or_default()
                 }
                 _ => self.text(),
             };
