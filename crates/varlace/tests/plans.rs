@@ -156,6 +156,9 @@ fn compare_refuses_what_a_check_does() {
             assert!(engine.compare(&after, &before).is_ok());
         }
     }
+    let refused =
+        Engine::default().compare(&before, &Environment::new("shop", "a\0b")).unwrap_err();
+    assert!(refused.to_string().starts_with("the name of a project or an environment"));
 }
 
 #[test]

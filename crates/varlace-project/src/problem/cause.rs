@@ -71,6 +71,10 @@ pub enum ChangeError {
     #[error("a domain, a branch or a host name cannot hold a NUL byte")]
     NulInSetting,
 
+    /// A NUL byte in the name of the project or the environment.
+    #[error("the name of a project or an environment cannot hold a NUL byte")]
+    NulInName,
+
     /// A new name that a service already has.
     #[error("a service named {service} exists already")]
     ServiceExists {
@@ -190,7 +194,7 @@ impl ChangeError {
         match self {
             Self::InvalidKey { .. } => "invalid_key",
             Self::InvalidService { .. } | Self::UnknownKind { .. } => "invalid_service",
-            Self::NulInSetting => "invalid_value",
+            Self::NulInSetting | Self::NulInName => "invalid_value",
             Self::ServiceExists { .. } => "service_exists",
             Self::StagedService { .. } => "staged_service",
             Self::StoredElsewhere { .. } | Self::UnknownSharedKey { .. } => "unknown_key",

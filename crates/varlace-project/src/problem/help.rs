@@ -9,7 +9,7 @@ impl ChangeError {
             Self::InvalidKey { rule, .. } => return Some(format!("a key is {rule}")),
             Self::InvalidService { rule, .. } => rule,
             Self::UnknownKind { kind, choices } => return choices.listed(kind.shown()),
-            Self::NulInSetting => "remove it",
+            Self::NulInSetting | Self::NulInName => "remove it",
             Self::ServiceExists { .. } => "choose another name",
             Self::StagedService { .. } => "make this change there, or apply that one first",
             Self::StoredElsewhere { fix, .. } => (*fix)?,

@@ -18,9 +18,7 @@ struct Check<'a> {
 pub(crate) fn check(scope: Scope<'_>) -> Problems {
     let environment = scope.environment;
     let mut check = Check { scope, errors: List::unlimited(), warnings: List::unlimited() };
-    if let Some(problem) =
-        validity::of_heading(&environment.project, &environment.name, environment.host.as_ref())
-    {
+    if let Some(problem) = validity::of_heading(&environment.heading()) {
         check.errors.push(problem);
     }
     let (policy, mut budget) = (rehearsal(scope.dialect), Budget::new(scope));

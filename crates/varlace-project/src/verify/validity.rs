@@ -2,7 +2,7 @@
 
 use varlace_ast::ErrorKind;
 
-use crate::{ChangeError, Dialect, Edits, Kind, Problem, Put, Settings, Variable};
+use crate::{ChangeError, Dialect, Edits, Heading, Kind, Problem, Put, Settings, Variable};
 
 pub(crate) fn check_kind(dialect: &Dialect, settings: &Settings) -> Result<(), Problem> {
     match &settings.kind {
@@ -20,12 +20,11 @@ pub(crate) fn check_texts(settings: &Settings) -> Result<(), Problem> {
 }
 
 /// The faults of an environment's names and host pattern, which are injected like settings.
-pub(crate) fn of_heading(
-    project: &String,
-    name: &String,
-    host: Option<&String>,
-) -> Option<Problem> {
-    check_no_nul([project, name].into_iter().chain(host)).err()
+pub(crate) fn of_heading(heading: &Heading) -> Option<Problem> {
+    if heading.project.contains('\0') || heading.name.contains('\0') {
+        return Some(Problem::new(ChangeError::NulInName));
+    }
+    check_no_nul(heading.host.iter()).err()
 }
 
 pub(crate) fn of_service(
@@ -44,9 +43,7 @@ pub(crate) fn holds_nul(variable: &Variable) -> bool {
 /// The faults of what `edits` bring in.
 pub(crate) fn of_edits(dialect: &Dialect, edits: &Edits) -> Vec<Problem> {
     let mut problems = Vec::new();
-    if let Some(heading) = &edits.heading {
-        problems.extend(of_heading(&heading.project, &heading.name, heading.host.as_ref()));
-    }
+    problems.extend(edits.heading.as_ref().and_then(of_heading));
     for (name, settings) in edits.added.iter().chain(&edits.updated) {
         problems.extend(of_service(dialect, name, settings));
     }
