@@ -26,7 +26,7 @@ type Found<'a> = BTreeMap<Option<&'a str>, Vec<(&'a Table<'a>, &'a String)>>;
 impl Index {
     pub(crate) fn of(syntax: &Syntax, environment: &Environment) -> Self {
         let tables = tables(environment);
-        let mut of_services: HashMap<&str, Found<'_>> = HashMap::with_capacity(tables.len() / 2);
+        let mut of_services: HashMap<&str, Found<'_>> = HashMap::with_capacity(tables.len());
         let mut of_heirs = Found::new();
         for table in &tables {
             for (key, variable) in table.variables.iter().filter(|(_, variable)| may_use(variable))
@@ -75,7 +75,9 @@ fn tables(environment: &Environment) -> Vec<Table<'_>> {
         for (tier, variables) in
             [(Tier::File, &service.file), (Tier::Variables, &service.variables)]
         {
-            tables.push(Table { service: Some(name), name: name.into(), tier, variables });
+            if !variables.is_empty() {
+                tables.push(Table { service: Some(name), name: name.into(), tier, variables });
+            }
         }
     }
     tables

@@ -84,16 +84,17 @@ impl<'a> Budget<'a> {
     }
 
     fn injected_bytes(&self, name: &'a str) -> Option<usize> {
-        let with_commit: Vec<_> = self.scope.rehearsing(name).all_injected(name).collect();
-        // The resolver knows no commit. That may make it lack a variable, but must not alter one.
-        if !self.scope.all_injected(name).all(|injected| with_commit.contains(&injected)) {
-            return None;
+        let mut without_commit = self.scope.all_injected(name).peekable();
+        let mut bytes: usize = 0;
+        for injected in self.scope.rehearsing(name).all_injected(name) {
+            without_commit.next_if_eq(&injected);
+            let (Value::Injected(text) | Value::InjectedSecret(text)) = injected.1 else {
+                return None;
+            };
+            bytes = bytes.saturating_add(self.plain_length(&text)?);
         }
-        let length = |(_, value): &(&str, Value<'_>)| match value {
-            Value::Injected(text) | Value::InjectedSecret(text) => self.plain_length(text),
-            _ => None,
-        };
-        with_commit.iter().map(length).sum()
+        // The resolver knows no commit. That may make it lack a variable, but must not alter one.
+        without_commit.next().is_none().then_some(bytes)
     }
 
     fn resolved_length(&mut self, service: &'a str, stored: &'a Stored) -> Option<usize> {
