@@ -28,7 +28,10 @@ const TIMES: &[(&str, &str)] = &[
     ("set_wide", "on an environment, one `set` among 1,000 services / among 100"),
     ("hub", "`set` one of a value's 4,000 references, with 4,000 apps that use it / 400 and 400"),
     ("import", "import 10,000 variables / 1,000"),
-    ("set_password", "`set` a database's password among 1,000 services / release them all"),
+    (
+        "set_password",
+        "on an environment, `set` a database's password among 1,000 services / release them all",
+    ),
     ("set_shared", "`set` a shared value that 750 apps inherit / release all 1,000"),
     ("many_sets", "10,000 `set`s among 1,000 services / 1,000 `set`s"),
     ("many_new", "10,000 changes that build a project / 1,000"),

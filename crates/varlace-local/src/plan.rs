@@ -132,7 +132,11 @@ impl Project {
         let suspects: BTreeSet<&String> =
             planned.plan.blocked().iter().chain(planned.plan.effects().keys()).collect();
         for service in suspects {
-            if let Err(fault) = after.try_release(service) {
+            let Err(fault) = after.try_release(service) else { continue };
+            // One that failed before, and has nothing new to run with, is no news.
+            let is_changed = planned.plan.effects().contains_key(service)
+                || before.is_some_and(|before| before.try_release(service).is_ok());
+            if is_changed {
                 planned.blocked.insert(service.clone(), fault.0);
             }
         }

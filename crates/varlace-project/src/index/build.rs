@@ -10,6 +10,7 @@ use super::references::{for_each_use, may_use};
 use super::{Holder, Index, Uses};
 use crate::{Environment, Tier, Variables};
 
+/// Room for this many spares most lists from growing while the index is built.
 const USUAL_HOLDERS: usize = 32;
 
 /// One tier of one service.

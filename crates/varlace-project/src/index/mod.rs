@@ -44,8 +44,7 @@ impl Index {
         after: &Environment,
         edits: &Edits,
     ) -> Self {
-        // When most of it is new, one pass is quicker.
-        if !edits.added.is_empty() && before.services().nth(edits.added.len() - 1).is_none() {
+        if is_quicker_to_rebuild(before, edits) {
             return Self::of(syntax, after);
         }
         let mut index = self.clone();
@@ -137,4 +136,15 @@ impl Index {
             .iter()
             .map(move |(service, uses)| (service.as_str(), uses.of_keys().filter(is_seen)))
     }
+}
+
+/// Whether most services are new, or so many variables change that one pass beats an edit for each.
+fn is_quicker_to_rebuild(before: &Environment, edits: &Edits) -> bool {
+    const MANY: usize = 10_000;
+    let moved =
+        edits.removed.iter().chain(edits.renamed.keys()).filter_map(|name| before.service(name));
+    let variables =
+        moved.map(|service| service.file.len() + service.variables.len()).sum::<usize>();
+    let is_mostly_new = before.services().take(edits.added.len()).count() < edits.added.len();
+    is_mostly_new || variables + edits.deleted.len() + edits.put.len() >= MANY
 }
