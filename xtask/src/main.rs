@@ -110,8 +110,8 @@ fn e2e() -> Result<()> {
     // Debian keeps PostgreSQL's server programs off the path.
     let servers = output(Command::new("pg_config").arg("--bindir"))?;
     let path = format!("{}:{}", std::env::var("PATH")?, servers.trim());
-    cargo(
-        "test --workspace --exclude=fuzz --all-features --locked --test e2e -- --ignored",
-        &[("PATH", &path)],
-    )
+    // A shell's `&` and `nohup` ignore signals that the tests send, and every child inherits that.
+    let runner = "--config=target.'cfg(unix)'.runner=['env','--default-signal']";
+    let test = "test --workspace --exclude=fuzz --all-features --locked --test e2e -- --ignored";
+    cargo(&format!("{runner} {test}"), &[("PATH", &path)])
 }
