@@ -56,16 +56,27 @@ impl<'a> Scope<'a> {
     }
 
     /// All that the platform gives a service, hidden or not, sorted by key.
-    pub(crate) fn all_injected(
-        self,
-        service: &str,
+    pub(crate) fn all_injected(self, service: &str) -> Vec<(&'a str, Value<'a>)> {
+        let Some((name, service)) = self.environment.entry(service) else { return Vec::new() };
+        let mut all = Vec::from_iter(self.injected_by_dialect(name, service));
+        if service.is_deployed() && !service.injected.is_empty() {
+            all.retain(|(key, _)| !service.injected.contains_key(*key));
+            let own = service.injected.iter();
+            all.extend(own.map(|(key, text)| (key.as_str(), Value::Injected(text.into()))));
+            all.sort_by_key(|&(key, _)| key);
+        }
+        all
+    }
+
+    #[inline(always)]
+    fn injected_by_dialect(
+        &self,
+        name: &'a str,
+        service: &'a Service,
     ) -> impl Iterator<Item = (&'a str, Value<'a>)> + use<'a> {
-        let facts =
-            self.environment.entry(service).map(|(name, service)| self.facts(name, service));
-        self.dialect
-            .injected
-            .iter()
-            .filter_map(move |(key, injected)| Some((key.as_str(), injected.value(facts?)?)))
+        let facts = self.facts(name, service);
+        let all = self.dialect.injected.iter();
+        all.filter_map(move |(key, injected)| Some((key.as_str(), injected.value(facts)?)))
     }
 
     /// What the platform gives a service under `key`, hidden or not.
@@ -75,7 +86,39 @@ impl<'a> Scope<'a> {
         service: &'a Service,
         key: &str,
     ) -> Option<Value<'a>> {
-        self.dialect.injected.get(key)?.value(self.facts(name, service))
+        match service.injected.get(key).filter(|_| service.is_deployed()) {
+            Some(text) => Some(Value::Injected(text.into())),
+            None => self.dialect.injected.get(key)?.value(self.facts(name, service)),
+        }
+    }
+
+    /// Gives `each` what a service sees, where its stored variables hide those that are `injected`.
+    #[inline(always)]
+    fn merge(
+        &self,
+        service: &'a Service,
+        mut injected: impl Iterator<Item = (&'a str, Value<'a>)>,
+        mut each: impl FnMut(&'a str, Value<'a>),
+    ) {
+        let mut next = injected.next();
+        self.environment.seen(service).fold(
+            (),
+            #[inline(always)]
+            |(), (key, variable)| {
+                // Most keys differ in their first byte, which spares a call.
+                let is_due = |(next, _): &mut (&str, _)| {
+                    (next.bytes().next(), *next) <= (key.bytes().next(), key)
+                };
+                while let Some((injected_key, value)) = next.take_if(is_due) {
+                    if injected_key != key {
+                        each(injected_key, value);
+                    }
+                    next = injected.next();
+                }
+                each(key, self.value(variable));
+            },
+        );
+        next.into_iter().chain(injected).for_each(|(key, value)| each(key, value));
     }
 
     fn facts(&self, name: &'a str, service: &'a Service) -> Facts<'a> {
@@ -128,32 +171,14 @@ impl<'a> Source<'a> for Scope<'a> {
     fn variables(
         &self,
         service: &str,
-        mut each: impl FnMut(&'a str, Value<'a>),
+        each: impl FnMut(&'a str, Value<'a>),
     ) -> Result<(), Missing> {
         let (name, service) = self.environment.entry(service).ok_or(Missing::Service)?;
-        let facts = self.facts(name, service);
-        let all = self.dialect.injected.iter();
-        let mut rest =
-            all.filter_map(|(key, injected)| Some((key.as_str(), injected.value(facts)?)));
-        let mut next = rest.next();
-        self.environment.seen(service).fold(
-            (),
-            #[inline(always)]
-            |(), (key, variable)| {
-                // Most keys differ in their first byte, which spares a call.
-                let is_due = |(next, _): &mut (&str, _)| {
-                    (next.bytes().next(), *next) <= (key.bytes().next(), key)
-                };
-                while let Some((injected_key, value)) = next.take_if(is_due) {
-                    if injected_key != key {
-                        each(injected_key, value);
-                    }
-                    next = rest.next();
-                }
-                each(key, self.value(variable));
-            },
-        );
-        next.into_iter().chain(rest).for_each(|(key, value)| each(key, value));
+        if service.injected.is_empty() {
+            self.merge(service, self.injected_by_dialect(name, service), each);
+        } else {
+            self.merge(service, self.all_injected(name).into_iter(), each);
+        }
         Ok(())
     }
 

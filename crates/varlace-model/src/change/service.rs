@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Change;
@@ -68,6 +70,13 @@ impl AddService {
         self.settings.inherit = inherit;
         self
     }
+
+    /// Gives it a value of the platform's, which is injected.
+    #[must_use]
+    pub fn inject(mut self, key: impl Into<String>, text: impl Into<String>) -> Self {
+        self.settings.injected.insert(key.into(), text.into());
+        self
+    }
 }
 
 impl From<AddService> for Change {
@@ -100,6 +109,9 @@ pub struct UpdateService {
     #[serde(deserialize_with = "given", skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schemars(with = "bool"))]
     pub inherit: Option<bool>,
+    /// By key, a new value of the platform's, or none. The other keys stay.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub injected: BTreeMap<String, Option<String>>,
 }
 
 /// Tells a `null` from a field that is absent.
@@ -145,8 +157,22 @@ impl UpdateService {
         Self { inherit: Some(inherit), ..self }
     }
 
+    /// Sets or clears one value of the platform's.
+    #[must_use]
+    pub fn inject(mut self, key: impl Into<String>, text: Option<&str>) -> Self {
+        self.injected.insert(key.into(), text.map(str::to_owned));
+        self
+    }
+
     /// The settings that it makes of `old`.
     pub fn applied_to(self, old: Settings) -> Settings {
+        let mut injected = old.injected;
+        for (key, text) in self.injected {
+            match text {
+                Some(text) => injected.insert(key, text),
+                None => injected.remove(&key),
+            };
+        }
         Settings {
             kind: old.kind,
             port: self.port.unwrap_or(old.port),
@@ -154,6 +180,7 @@ impl UpdateService {
             branch: self.branch.unwrap_or(old.branch),
             host: self.host.unwrap_or(old.host),
             inherit: self.inherit.unwrap_or(old.inherit),
+            injected,
         }
     }
 }

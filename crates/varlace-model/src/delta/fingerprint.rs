@@ -53,7 +53,7 @@ fn hash_heading_and_shared(environment: &Environment) -> u128 {
 }
 
 fn hash_service(name: &str, service: &Service) -> u128 {
-    let Settings { kind, port, domains, branch, host, inherit } = &service.settings;
+    let Settings { kind, port, domains, branch, host, inherit, injected } = &service.settings;
     let mut bytes = Bytes::default();
     bytes.field(b'N', name);
     bytes.field(b'k', &kind.to_string());
@@ -64,6 +64,10 @@ fn hash_service(name: &str, service: &Service) -> u128 {
     bytes.optional(b'b', branch.as_deref());
     bytes.optional(b'h', host.as_deref());
     bytes.flag(b'i', !inherit);
+    for (key, text) in injected {
+        bytes.field(b'I', key);
+        bytes.field(b'=', text);
+    }
     bytes.variables(b'F', &service.file);
     bytes.variables(b'V', &service.variables);
     bytes.hash()

@@ -2,6 +2,8 @@
 //!
 //! They are listed again here, since `flatten` would keep an error from naming the faulty one.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::settings::is_true;
@@ -28,6 +30,9 @@ pub(super) struct Json {
     /// Whether it gets the shared tier, if it is an app. By default it does.
     #[serde(skip_serializing_if = "is_true")]
     inherit: bool,
+    /// The platform's own values for it, by key.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    injected: BTreeMap<String, String>,
     /// The variables of the file in its repository.
     #[serde(skip_serializing_if = "Variables::is_empty")]
     file: Variables,
@@ -43,16 +48,16 @@ impl Default for Json {
 
 impl From<Service> for Json {
     fn from(Service { settings, file, variables }: Service) -> Self {
-        let Settings { kind, port, domains, branch, host, inherit } = settings;
-        Self { kind, port, domains, branch, host, inherit, file, variables }
+        let Settings { kind, port, domains, branch, host, inherit, injected } = settings;
+        Self { kind, port, domains, branch, host, inherit, injected, file, variables }
     }
 }
 
 impl From<Json> for Service {
     fn from(json: Json) -> Self {
-        let Json { kind, port, domains, branch, host, inherit, file, variables } = json;
+        let Json { kind, port, domains, branch, host, inherit, injected, file, variables } = json;
         // Keys that are inserted in order leave a tree half empty. A collected one is full.
         let variables = variables.into_iter().collect();
-        Self { settings: Settings { kind, port, domains, branch, host, inherit }, file, variables }
+        Self { settings: Settings { kind, port, domains, branch, host, inherit, injected }, file, variables }
     }
 }

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,10 @@ pub struct Settings {
     /// Whether it gets the shared tier, if it is an app.
     #[serde(skip_serializing_if = "is_true")]
     pub inherit: bool,
+    /// The platform's own values for it, by key, such as a volume's path. They are injected over the
+    /// dialect's, as text that is no secret.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub injected: BTreeMap<String, String>,
 }
 
 pub(super) fn is_true(value: &bool) -> bool {
@@ -36,6 +41,7 @@ impl Default for Settings {
             branch: None,
             host: None,
             inherit: true,
+            injected: BTreeMap::new(),
         }
     }
 }
@@ -55,7 +61,7 @@ impl Settings {
 
     /// The names of the settings in which `other` differs.
     pub fn differences(&self, other: &Self) -> Vec<&'static str> {
-        let Self { kind, port, domains, branch, host, inherit } = self;
+        let Self { kind, port, domains, branch, host, inherit, injected } = self;
         let all = [
             ("kind", *kind != other.kind),
             ("port", *port != other.port),
@@ -63,6 +69,7 @@ impl Settings {
             ("branch", *branch != other.branch),
             ("host", *host != other.host),
             ("inherit", *inherit != other.inherit),
+            ("injected", *injected != other.injected),
         ];
         all.into_iter().filter(|&(_, differs)| differs).map(|(name, _)| name).collect()
     }

@@ -36,6 +36,9 @@ impl Draft<'_> {
             if settings.kind == Kind::App {
                 settings.inherit &= install.inherit;
             }
+            if !settings.injected.is_empty() {
+                self.refuse(Problem::new(ChangeError::InjectedInTemplate).in_service(name));
+            }
             if let Err(problem) = self.add_service(name, settings) {
                 self.refuse(problem);
             }

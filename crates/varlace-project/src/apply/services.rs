@@ -9,7 +9,7 @@ const LONGEST_SLUG: usize = 128;
 impl Draft<'_> {
     pub(super) fn add_service(&mut self, name: &str, settings: Settings) -> Result<(), Problem> {
         self.check_new_name(name)?;
-        if let Err(problem) = validity::check_texts(&settings) {
+        if let Err(problem) = validity::check_texts(self.dialect, &settings) {
             self.refuse(problem.in_service(name));
         }
         let kind = validity::check_kind(self.dialect, &settings);
@@ -30,8 +30,9 @@ impl Draft<'_> {
     }
 
     pub(super) fn update_service(&mut self, update: UpdateService) -> Result<(), Problem> {
-        validity::check_texts(&update.clone().applied_to(Settings::default()))?;
         let Some(name) = update.service.clone() else { return self.update_environment(update) };
+        let given = update.clone().applied_to(Settings::default());
+        validity::check_texts(self.dialect, &given).map_err(|problem| problem.in_service(&name))?;
         let service =
             self.environment.service_mut(&name).ok_or_else(|| Problem::no_service(&name))?;
         service.settings = update.applied_to(std::mem::take(&mut service.settings));
@@ -46,6 +47,7 @@ impl Draft<'_> {
             return Err(Problem::new(ChangeError::SettingWithoutService));
         }
         if let Some(host) = host {
+            validity::check_no_nul(host.iter())?;
             self.environment.host = host;
             self.log.have_all_moved = true;
         }

@@ -169,6 +169,7 @@ impl Dialect {
     pub fn railway() -> Self {
         let mut injected = Injected::all("RAILWAY_");
         injected.remove("RAILWAY_PRIVATE_PORT");
+        injected.insert("RAILWAY_VOLUME_MOUNT_PATH".to_owned(), railway::volume());
         Self {
             syntax: Syntax::railway(),
             rules: Rules::railway(),

@@ -2,7 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Database, Piece};
+use super::{Database, Injected, Piece};
+
+/// A database has the volume of its kind. Only the host knows whether an app has one.
+pub(super) fn volume() -> Injected {
+    Injected::new(|facts| Some(facts.dialect.database(facts.service)?.volume.as_str().into()))
+}
 
 pub(super) fn databases() -> BTreeMap<String, Database> {
     let same_as = |key: &str| Piece::Variable(key.to_owned());

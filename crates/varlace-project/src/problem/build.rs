@@ -86,6 +86,13 @@ impl Problem {
         self
     }
 
+    /// Places it in a value of the platform's, of a service that is yet to be named.
+    pub(crate) fn in_injected(mut self, key: &str) -> Self {
+        self.0.tier = Some(Tier::Injected);
+        self.0.key = Some(key.to_owned());
+        self
+    }
+
     pub(crate) fn at(mut self, span: Option<Span>) -> Self {
         self.0.span = span;
         self

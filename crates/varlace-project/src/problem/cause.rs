@@ -166,6 +166,10 @@ pub enum ChangeError {
         choices: Choices,
     },
 
+    /// A template's service with values of the platform's.
+    #[error("a template cannot give its services injected values")]
+    InjectedInTemplate,
+
     /// A warning: a change that a database which has started will not see.
     #[error("the database reads this only when its data directory is first made")]
     FirstStartOnly,
@@ -202,6 +206,7 @@ impl ChangeError {
             | Self::SettingWithoutService
             | Self::SharedReference { .. }
             | Self::UnknownChange
+            | Self::InjectedInTemplate
             | Self::NothingToRotate => "not_allowed_here",
             Self::KeyExists { .. } => "key_exists",
             Self::MayReference => "sealed",

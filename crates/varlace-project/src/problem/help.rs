@@ -22,6 +22,7 @@ impl ChangeError {
             Self::MayReference => "open the sealed values first",
             Self::NothingToRotate => "set a new value instead",
             Self::OutsideTemplate { service, choices } => return choices.hint(service.shown()),
+            Self::InjectedInTemplate => "the platform gives those, with `update_service`",
             Self::FirstStartOnly => "if it has started, change it inside the database too",
             Self::RawInUrl { filter: None, .. } => "percent-encode them",
             Self::RawInUrl { filter: Some(name), .. } => {

@@ -84,7 +84,7 @@ impl<'a> Budget<'a> {
     }
 
     fn injected_bytes(&self, name: &'a str) -> Option<usize> {
-        let mut without_commit = self.scope.all_injected(name).peekable();
+        let mut without_commit = self.scope.all_injected(name).into_iter().peekable();
         let mut bytes: usize = 0;
         for injected in self.scope.rehearsing(name).all_injected(name) {
             without_commit.next_if_eq(&injected);

@@ -15,7 +15,15 @@ pub(crate) fn check_kind(dialect: &Dialect, settings: &Settings) -> Result<(), P
     }
 }
 
-pub(crate) fn check_texts(settings: &Settings) -> Result<(), Problem> {
+pub(crate) fn check_texts(dialect: &Dialect, settings: &Settings) -> Result<(), Problem> {
+    for (key, text) in &settings.injected {
+        if !dialect.key.accepts(key) {
+            return Err(Problem::invalid_key(dialect, None, key));
+        }
+        if text.contains('\0') {
+            return Err(Problem::new(ErrorKind::NulByte).in_injected(key));
+        }
+    }
     check_no_nul(settings.domains.iter().chain(&settings.branch).chain(&settings.host))
 }
 
@@ -32,7 +40,7 @@ pub(crate) fn of_service(
     name: &str,
     settings: &Settings,
 ) -> impl Iterator<Item = Problem> {
-    let faults = [check_kind(dialect, settings).err(), check_texts(settings).err()];
+    let faults = [check_kind(dialect, settings).err(), check_texts(dialect, settings).err()];
     faults.into_iter().flatten().map(move |problem| problem.in_service(name))
 }
 
@@ -58,7 +66,7 @@ pub(crate) fn of_edits(dialect: &Dialect, edits: &Edits) -> Vec<Problem> {
     problems
 }
 
-fn check_no_nul<'a>(mut texts: impl Iterator<Item = &'a String>) -> Result<(), Problem> {
+pub(crate) fn check_no_nul<'a>(mut texts: impl Iterator<Item = &'a String>) -> Result<(), Problem> {
     if texts.any(|text| text.contains('\0')) {
         Err(Problem::new(ChangeError::NulInSetting))
     } else {
