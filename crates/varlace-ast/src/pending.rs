@@ -11,6 +11,8 @@ pub enum Pending {
     Sealed,
     /// A call in it has not been drawn.
     NotDrawn,
+    /// It is kept outside, and the host has not given it for this release.
+    NotSupplied,
 }
 
 impl Pending {
@@ -19,6 +21,7 @@ impl Pending {
         match self {
             Self::Sealed => "sealed",
             Self::NotDrawn => "not_drawn",
+            Self::NotSupplied => "not_supplied",
         }
     }
 }
@@ -28,6 +31,7 @@ impl fmt::Display for Pending {
         f.write_str(match self {
             Self::Sealed => "sealed",
             Self::NotDrawn => "not drawn yet",
+            Self::NotSupplied => "kept outside, and was not supplied",
         })
     }
 }

@@ -19,5 +19,5 @@ pub use change::{
 pub use delta::{Delta, DeltaError, Edits, Fingerprint, Put};
 pub use environment::{Environment, Heading};
 pub use service::{Kind, Service, Settings};
-pub use variable::{Draw, Mark, Variable, Variables};
+pub use variable::{Draw, InvalidAddress, Mark, OutsideAddress, Variable, Variables};
 pub use varlace_ast::{Pending, Secrecy};

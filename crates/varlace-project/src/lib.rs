@@ -29,15 +29,15 @@ pub use query::{
     Dependent, Edge, Explained, Explanation, Graph, Link, ServiceView, Shadowed, Subject, Use,
     VariableView, View,
 };
-pub use release::{Masked, Preview, Release};
+pub use release::{FingerprintKey, Masked, Preview, Release, ShortKey, Supplied};
 pub use snapshot::Snapshot;
 pub use varlace_ast as ast;
 pub use varlace_eval as eval;
 pub use varlace_grammar as grammar;
 pub use varlace_model::{
     AddService, Address, Change, Delta, DeltaError, Draw, Edits, Environment, Heading, Input,
-    Install, Kind, Mark, Pending, Place, Put, Secrecy, Service, Set, Settings, Template, Tier,
-    UpdateService, Variable, Variables, Written,
+    Install, InvalidAddress, Kind, Mark, OutsideAddress, Pending, Place, Put, Secrecy, Service,
+    Set, Settings, Template, Tier, UpdateService, Variable, Variables, Written,
 };
 pub use varlace_redact as redact;
 pub use varlace_resolve as resolve;

@@ -3,10 +3,11 @@
 use varlace_resolve::{Missing, Policy, Resolver, Source, Value};
 
 use crate::dialect::Facts;
-use crate::{Dialect, Environment, Secrecy, Service, Variable};
+use crate::{Dialect, Environment, Secrecy, Service, Supplied, Variable};
 
 /// Stands for the commit before there is one. It is as long as a SHA-256, the longest that git has.
-const ANY_COMMIT: &str = "0000000000000000000000000000000000000000000000000000000000000000";
+pub(crate) const ANY_COMMIT: &str =
+    "0000000000000000000000000000000000000000000000000000000000000000";
 
 #[derive(Clone, Copy)]
 pub(crate) struct Scope<'a> {
@@ -16,18 +17,18 @@ pub(crate) struct Scope<'a> {
     commit: Option<(&'a str, &'a str)>,
     /// During a change set: the environment before it, and the staged services.
     change: Option<(&'a Environment, &'a [&'a str])>,
-    /// Whether a pending variable fails. If not, its outline stands for it.
-    needs_true_values: bool,
+    /// With these, a pending variable that is not among them fails. Without, its outline stands for it.
+    true_values: Option<&'a Supplied>,
 }
 
 impl<'a> Scope<'a> {
     pub(crate) fn new(dialect: &'a Dialect, environment: &'a Environment) -> Self {
-        Self { dialect, environment, commit: None, change: None, needs_true_values: false }
+        Self { dialect, environment, commit: None, change: None, true_values: None }
     }
 
     /// For whatever exposes a value.
-    pub(crate) fn with_true_values(self) -> Self {
-        Self { needs_true_values: true, ..self }
+    pub(crate) fn with_true_values(self, supplied: &'a Supplied) -> Self {
+        Self { true_values: Some(supplied), ..self }
     }
 
     pub(crate) fn releasing(self, service: &'a str, commit: Option<&'a str>) -> Self {
@@ -129,11 +130,13 @@ impl<'a> Scope<'a> {
 
     #[inline(always)]
     fn value(&self, variable: &'a Variable) -> Value<'a> {
-        let stored = match (variable.pending(), variable.outline()) {
-            (Some(pending), _) if self.needs_true_values => return Value::Pending(pending),
-            (_, None) => return Value::Unset,
-            (_, Some(stored)) => stored,
-        };
+        if let Some((pending, supplied)) = variable.pending().zip(self.true_values) {
+            return match variable.outside().and_then(|address| supplied.get(address)) {
+                Some(text) => Value::Plain { text, secret: true },
+                None => Value::Pending(pending),
+            };
+        }
+        let Some(stored) = variable.outline() else { return Value::Unset };
         let (text, secret) = (stored.text(), variable.is_secret());
         if stored.has_opener() {
             Value::Stored { text, secret }

@@ -12,8 +12,8 @@ use crate::plan::Step;
 use crate::scope::Scope;
 use crate::verify::{Impact, Sizes, Verdict};
 use crate::{
-    Change, Delta, DeltaError, Dependent, Edits, Engine, Environment, Graph, Options, Plan,
-    Problem, Problems, Subject,
+    Change, Delta, DeltaError, Dependent, Edits, Engine, Environment, Graph, Options,
+    OutsideAddress, Plan, Problem, Problems, Subject, query,
 };
 
 /// One state of an environment, indexed so that a write costs what it touches.
@@ -124,6 +124,11 @@ impl Snapshot {
     /// As [`Engine::graph`].
     pub fn graph(&self) -> Graph {
         Graph::of(self.environment(), self.index())
+    }
+
+    /// As [`Engine::redeploy_for`].
+    pub fn redeploy_for(&self, changed: &OutsideAddress) -> Vec<Vec<String>> {
+        query::redeploy_for(self, changed)
     }
 
     pub(crate) fn draft(

@@ -42,16 +42,19 @@ pub use varlace_project::seal;
 // The state, and what changes it.
 pub use varlace_project::{
     AddService, Address, Change, Delta, DeltaError, Draw, Edits, Environment, Heading, Input,
-    Install, Kind, Mark, Pending, Place, Put, Secrecy, Service, Set, Settings, Template, Tier,
-    UpdateService, Variable, Variables, Written,
+    Install, InvalidAddress, Kind, Mark, OutsideAddress, Pending, Place, Put, Secrecy, Service,
+    Set, Settings, Template, Tier, UpdateService, Variable, Variables, Written,
 };
 // The engine, and what it is given.
-pub use varlace_project::{Dialect, Engine, Fork, Kept, Link, Options, Snapshot, Subject, dialect};
+pub use varlace_project::{
+    Dialect, Engine, FingerprintKey, Fork, Kept, Link, Options, Snapshot, Subject, Supplied,
+    dialect,
+};
 // Its answers.
 pub use varlace_project::{
     Action, Cause, ChangeError, Dependent, Difference, Edge, Effect, Explained, Explanation, Graph,
     Masked, Plan, Preview, Problem, Problems, Release, ServiceAction, ServiceDifference,
-    ServiceView, Shadowed, Summary, Use, VariableView, View,
+    ServiceView, Shadowed, ShortKey, Summary, Use, VariableView, View,
 };
 // The crates beneath it.
 pub use varlace_project::{ast, eval, grammar, redact, resolve};

@@ -38,6 +38,7 @@ impl ErrorKind {
             Self::Unset => "give it one with `set`",
             Self::Pending(Pending::Sealed) => "open it with its key first",
             Self::Pending(Pending::NotDrawn) => "draw it first",
+            Self::Pending(Pending::NotSupplied) => "fetch what `needs` lists, and supply it",
             Self::Cycle { .. } => "replace one of them with a value",
             Self::TooDeep { .. } => "point one of them closer to the value",
             Self::ValueTooLarge { .. } => "shorten it, or give it to the service as a file",

@@ -19,6 +19,18 @@ use crate::Kind;
 pub enum Change {
     /// Writes a variable.
     Set(Set),
+    /// Writes a variable whose value is kept outside. It is secret.
+    SetFrom {
+        /// The service, or `None` for the shared tier.
+        service: Option<String>,
+        /// The key.
+        key: String,
+        /// The address: `provider:path` or `provider:path#field`.
+        from: Written,
+        /// [`Place::File`] writes it to the service's file.
+        #[serde(default)]
+        place: Place,
+    },
     /// Removes a variable, and uncovers any of a lower tier.
     Unset {
         /// The service, or `None` for the shared tier.
@@ -79,6 +91,7 @@ impl Change {
         let names: Vec<&String> = match self {
             Self::Set(Set { service, .. })
             | Self::UpdateService(UpdateService { service, .. })
+            | Self::SetFrom { service, .. }
             | Self::Unset { service, .. }
             | Self::Require { service, .. }
             | Self::RenameKey { service, .. }
@@ -101,6 +114,7 @@ impl Change {
     pub fn key(&self) -> Option<&str> {
         match self {
             Self::Set(Set { key, .. })
+            | Self::SetFrom { key, .. }
             | Self::Unset { key, .. }
             | Self::Require { key, .. }
             | Self::RenameKey { key, .. }
@@ -120,6 +134,16 @@ impl Change {
         value: impl Into<Written>,
     ) -> Self {
         Set::new(service, key, value).into()
+    }
+
+    /// Writes a variable of a service, whose value is kept at an [outside address](crate::OutsideAddress).
+    pub fn set_from(
+        service: impl Into<String>,
+        key: impl Into<String>,
+        from: impl Into<Written>,
+    ) -> Self {
+        let (service, key) = (Some(service.into()), key.into());
+        Self::SetFrom { service, key, from: from.into(), place: Place::Variable }
     }
 
     /// Removes a variable of a service.

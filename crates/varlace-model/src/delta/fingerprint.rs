@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use siphasher::sip128::{Hasher128, SipHasher13};
 use varlace_ast::{Origin, Part};
 
-use crate::{Edits, Environment, Mark, Service, Settings, Variable, Variables};
+use crate::{Edits, Environment, Mark, OutsideAddress, Service, Settings, Variable, Variables};
 
 /// A hash of all of an environment, the same on every machine. As text it is 32 hex digits.
 ///
@@ -107,6 +107,7 @@ impl Bytes {
         self.flag(b'm', variable.mark() == Mark::Given);
         self.flag(b'a', variable.mark() == Mark::Assumed);
         self.optional(b'?', variable.pending().map(|pending| pending.code()));
+        self.optional(b'o', variable.outside().map(OutsideAddress::as_str));
         if stored.produced().next().is_none() {
             return;
         }

@@ -58,6 +58,10 @@ impl From<Json> for Service {
         let Json { kind, port, domains, branch, host, inherit, injected, file, variables } = json;
         // Keys that are inserted in order leave a tree half empty. A collected one is full.
         let variables = variables.into_iter().collect();
-        Self { settings: Settings { kind, port, domains, branch, host, inherit, injected }, file, variables }
+        Self {
+            settings: Settings { kind, port, domains, branch, host, inherit, injected },
+            file,
+            variables,
+        }
     }
 }

@@ -9,10 +9,10 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use varlace_ast::{Part, Pending, Stored};
 
-use super::{Mark, Variable};
+use super::{Mark, OutsideAddress, Variable};
 
 /// A variable as an object of JSON.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct Object<'a> {
@@ -35,10 +35,16 @@ struct Object<'a> {
     /// What stands for a pending value in checks and plans.
     #[serde(skip_serializing_if = "Option::is_none")]
     outline: Option<Cow<'a, str>>,
+    /// Where its value is kept, if that is outside: `provider:path` or `provider:path#field`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from: Option<OutsideAddress>,
 }
 
 impl<'a> From<&'a Variable> for Object<'a> {
     fn from(variable: &'a Variable) -> Self {
+        if let Some(address) = variable.outside() {
+            return Self { from: Some(address.clone()), secret: Some(true), ..Self::default() };
+        }
         let text = |stored: &'a Stored| Cow::from(stored.text());
         let has_parts = |stored: &&Stored| stored.produced().next().is_some();
         Self {
@@ -50,12 +56,23 @@ impl<'a> From<&'a Variable> for Object<'a> {
             assumed: variable.mark == Mark::Assumed,
             pending: variable.pending(),
             outline: variable.pending().and(variable.outline()).map(text),
+            from: None,
         }
     }
 }
 
 impl Object<'_> {
-    fn into_variable<E: Error>(self) -> Result<Variable, E> {
+    fn into_variable<E: Error>(mut self) -> Result<Variable, E> {
+        if let Some(address) = self.from.take() {
+            self.secret.take_if(|secret| *secret);
+            if self != Self::default() {
+                return Err(E::custom("a variable with `from` is secret, and has nothing else"));
+            }
+            return Ok(Variable::from_outside(address));
+        }
+        if self.pending == Some(Pending::NotSupplied) {
+            return Err(E::custom("an outside value has `from`, in place of `pending`"));
+        }
         let has_parts = self.parts.is_some();
         let text = match (self.pending, self.value, self.outline) {
             (None, None, None) if self.required && !has_parts => return Ok(Variable::required()),
@@ -131,7 +148,7 @@ impl<'de> Visitor<'de> for StringOrObject {
     type Value = Variable;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a string, or an object with `value` or `required`")
+        f.write_str("a string, or an object with `value`, `required` or `from`")
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Variable, E> {

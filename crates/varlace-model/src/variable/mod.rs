@@ -1,9 +1,11 @@
 //! One stored variable.
 
 mod json;
+mod outside;
 
 use std::collections::{BTreeMap, HashMap};
 
+pub use outside::{InvalidAddress, OutsideAddress};
 use siphasher::sip128::SipHasher13;
 use varlace_ast::{Origin, Pending, Produced, Secrecy, Stored};
 
@@ -13,7 +15,7 @@ pub type Variables = BTreeMap<String, Variable>;
 /// A variable: it has a value, is required, or is pending. `Debug` prints none of its text.
 ///
 /// A pending one has a value that cannot be read yet. Checks and plans go by its outline, and a
-/// release that reaches it fails.
+/// release that reaches it fails. One that is kept outside is pending until a release is supplied with it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variable {
     content: Content,
@@ -24,7 +26,19 @@ pub struct Variable {
 enum Content {
     Value(Stored),
     Required,
-    Pending(Pending, Box<Stored>),
+    Pending(Box<Unread>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Unread {
+    outline: Stored,
+    reason: Reason,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Reason {
+    Pending(Pending),
+    Outside(OutsideAddress),
 }
 
 /// Who says that the text that was typed for a variable is secret.
@@ -65,6 +79,22 @@ impl Variable {
         Self::new(Stored::from_text(Self::stand_in(version)), true).into_pending(Pending::Sealed)
     }
 
+    /// A secret that is kept in a vault. The host fetches it for each release.
+    pub fn from_outside(address: OutsideAddress) -> Self {
+        let outline = Stored::from_text(Self::stand_in(address.as_str()));
+        let unread = Unread { outline, reason: Reason::Outside(address) };
+        Self { content: Content::Pending(unread.into()), mark: Mark::Given }
+    }
+
+    /// Where its value is kept, if that is outside.
+    pub fn outside(&self) -> Option<&OutsideAddress> {
+        let Content::Pending(unread) = &self.content else { return None };
+        match &unread.reason {
+            Reason::Outside(address) => Some(address),
+            Reason::Pending(_) => None,
+        }
+    }
+
     /// Its value, unless it is required or pending.
     #[inline]
     pub fn value(&self) -> Option<&Stored> {
@@ -79,7 +109,7 @@ impl Variable {
     pub fn outline(&self) -> Option<&Stored> {
         match &self.content {
             Content::Value(value) => Some(value),
-            Content::Pending(_, outline) => Some(outline),
+            Content::Pending(unread) => Some(&unread.outline),
             Content::Required => None,
         }
     }
@@ -93,16 +123,18 @@ impl Variable {
     /// Why its value cannot be read, if it is pending.
     #[inline]
     pub fn pending(&self) -> Option<Pending> {
-        match self.content {
-            Content::Pending(pending, _) => Some(pending),
-            Content::Value(_) | Content::Required => None,
-        }
+        let Content::Pending(unread) = &self.content else { return None };
+        Some(match unread.reason {
+            Reason::Pending(pending) => pending,
+            Reason::Outside(_) => Pending::NotSupplied,
+        })
     }
 
     /// Whether it is sealed whole, so that nothing says what it references.
     #[inline]
     pub fn is_opaque(&self) -> bool {
-        matches!(&self.content, Content::Pending(Pending::Sealed, outline) if outline.produced().next().is_none())
+        self.pending() == Some(Pending::Sealed)
+            && self.outline().is_some_and(|outline| outline.produced().next().is_none())
     }
 
     /// Whether it is sealed whole, though its outline may say what it references.
@@ -171,7 +203,9 @@ impl Variable {
     #[must_use]
     pub fn into_pending(self, pending: Pending) -> Self {
         let content = match self.content {
-            Content::Value(outline) => Content::Pending(pending, outline.into()),
+            Content::Value(outline) => {
+                Content::Pending(Unread { outline, reason: Reason::Pending(pending) }.into())
+            }
             other => other,
         };
         Self { content, ..self }

@@ -92,6 +92,9 @@ impl Draft<'_> {
         names: &Names<'_>,
     ) {
         let Some(value) = variable.value() else {
+            if variable.outside().is_some() {
+                self.refuse(Problem::new(ChangeError::AddressInTemplate).in_variable(&address));
+            }
             self.check_address(&address);
             return self.store(address, Variable::required(), false);
         };

@@ -129,6 +129,9 @@ impl Draft<'_> {
     fn make(&mut self, change: Change) -> Result<(), Problem> {
         match change {
             Change::Set(set) => self.set(set),
+            Change::SetFrom { service, key, from, place } => {
+                self.set_from(variables::address(service, key, place)?, &from)
+            }
             Change::Unset { service, key, place } => {
                 self.unset(&variables::address(service, key, place)?)
             }

@@ -1,4 +1,4 @@
-//! `set`, `rotate`, `unset` and `require`.
+//! `set`, `set_from`, `rotate`, `unset` and `require`.
 
 use varlace_ast::{Error, ErrorKind, Stored};
 use varlace_eval as eval;
@@ -7,7 +7,7 @@ use varlace_resolve::{Source, Value};
 
 use super::parts::{drawn_again, has_draws};
 use super::{Draft, LoggedWrite, Purpose};
-use crate::{Address, ChangeError, Pending, Place, Problem, Secrecy, Set, Tier, Variable};
+use crate::{Address, ChangeError, Pending, Place, Problem, Secrecy, Set, Tier, Variable, Written};
 
 /// What `host()` gives until the end state says what the service's host name is.
 pub(super) const UNSETTLED_HOST: &str = "0";
@@ -44,6 +44,18 @@ impl Draft<'_> {
                 .map_err(|problem| problem.in_variable(&address))?;
         }
         self.store(address, variable, is_refused);
+        Ok(())
+    }
+
+    pub(super) fn set_from(&mut self, address: Address, from: &Written) -> Result<(), Problem> {
+        self.check_address(&address);
+        match from.expose().parse() {
+            Ok(from) => self.store(address, Variable::from_outside(from), false),
+            Err(error) => {
+                self.refuse(Problem::new(ChangeError::InvalidAddress(error)).in_variable(&address));
+                self.store(address, Variable::required(), true);
+            }
+        }
         Ok(())
     }
 
@@ -131,9 +143,11 @@ impl Draft<'_> {
             if self.log.write(address).is_some_and(|write| write.is_refused) {
                 return Ok(());
             }
-            let problem = variable
-                .pending()
-                .map_or_else(|| Problem::new(ChangeError::NothingToRotate), unreadable);
+            let problem = match variable.pending() {
+                Some(Pending::NotSupplied) => Problem::new(ChangeError::RotatedOutside),
+                Some(pending) => unreadable(pending),
+                None => Problem::new(ChangeError::NothingToRotate),
+            };
             return Err(problem.in_variable(address));
         }
         let rotated = drawn_again(self.dialect, &variable, &mut self.draws);

@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    Address, Dependent, Engine, Environment, Explanation, Graph, Link, Problem, Problems, Subject,
-    Variable, View, verify,
+    Address, Dependent, Engine, Environment, Explanation, Graph, Link, OutsideAddress, Problem,
+    Problems, Subject, Variable, View, verify,
 };
 
 /// # Asking
@@ -78,6 +78,25 @@ impl Engine {
         of: Subject<'_>,
     ) -> Result<Vec<Dependent>, Problem> {
         self.indexed(environment).dependents(of)
+    }
+
+    /// The services that must redeploy when the value at an outside address changes, in waves. An
+    /// address without a field stands for all the fields of its secret.
+    ///
+    /// ```
+    /// # use varlace_project::{Change, Engine, Environment};
+    /// # let engine = Engine::default();
+    /// # let shop: Environment = serde_json::from_str(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/shop.json")))?;
+    /// let plan = engine.apply(&shop, [Change::set_from("db", "PASSWORD", "vault:kv/db#password")])?;
+    /// assert_eq!(engine.redeploy_for(plan.environment(), &"vault:kv/db".parse()?), [["db"], ["web"]]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn redeploy_for(
+        &self,
+        environment: &Environment,
+        changed: &OutsideAddress,
+    ) -> Vec<Vec<String>> {
+        self.indexed(environment).redeploy_for(changed)
     }
 
     /// The services, and which reference which.

@@ -1,6 +1,9 @@
+use std::collections::BTreeSet;
+
 use varlace_resolve::Resolved;
 
-use crate::{Engine, Environment, Preview, Problem, Release, release};
+use crate::release::{self, NOTHING_SUPPLIED};
+use crate::{Engine, Environment, OutsideAddress, Preview, Problem, Release, Supplied};
 
 /// # Releasing
 impl Engine {
@@ -19,13 +22,13 @@ impl Engine {
     /// # Errors
     ///
     /// `unknown_service`, or the first fault that the release reaches: a missing target, a cycle, a
-    /// limit, or a variable that is required (`unset`) or pending (`sealed`, `not_drawn`).
+    /// limit, or a variable that is required (`unset`) or pending (`sealed`, `not_drawn`, `not_supplied`).
     pub fn resolve<'a>(
         &'a self,
         environment: &'a Environment,
         service: &str,
     ) -> Result<Release<'a>, Problem> {
-        Release::new(self.scope(environment), service, None)
+        self.resolve_with(environment, service, None, &NOTHING_SUPPLIED)
     }
 
     /// Resolves the variables of `service`, for a release of the git `commit`.
@@ -48,7 +51,59 @@ impl Engine {
         service: &str,
         commit: &'a str,
     ) -> Result<Release<'a>, Problem> {
-        Release::new(self.scope(environment), service, Some(commit))
+        self.resolve_with(environment, service, Some(commit), &NOTHING_SUPPLIED)
+    }
+
+    /// The addresses of the outside values that a release of `service` reaches, in any service.
+    ///
+    /// ```
+    /// # use varlace_project::{Change, Engine, Environment};
+    /// # let engine = Engine::default();
+    /// # let shop: Environment = serde_json::from_str(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/shop.json")))?;
+    /// let plan = engine.apply(&shop, [Change::set_from("db", "PASSWORD", "vault:kv/db#password")])?;
+    /// let needs = engine.needs(plan.environment(), "web")?;
+    /// assert_eq!(Vec::from_iter(needs.iter().map(|address| address.path())), ["kv/db"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`preview`](Self::preview), so that nothing is fetched for a release that must fail.
+    pub fn needs<'a>(
+        &'a self,
+        environment: &'a Environment,
+        service: &str,
+    ) -> Result<BTreeSet<&'a OutsideAddress>, Problem> {
+        release::needs(self.scope(environment), service)
+    }
+
+    /// Resolves the variables of `service`, with the outside values that it [`needs`](Self::needs).
+    ///
+    /// ```
+    /// # use varlace_project::{Change, Engine, Environment, Supplied};
+    /// # let engine = Engine::default();
+    /// # let shop: Environment = serde_json::from_str(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/shop.json")))?;
+    /// let plan = engine.apply(&shop, [Change::set_from("db", "PASSWORD", "vault:kv/db#password")])?;
+    /// let mut supplied = Supplied::new();
+    /// for address in engine.needs(plan.environment(), "web")? {
+    ///     supplied.insert(address, "tulip");
+    /// }
+    /// let release = engine.resolve_with(plan.environment(), "web", None, &supplied)?;
+    /// assert_eq!(release.get("DB").unwrap().expose(), "pg://app:tulip@db");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`resolve`](Self::resolve). A supplied value is held to the limits, and may hold no NUL byte.
+    pub fn resolve_with<'a>(
+        &'a self,
+        environment: &'a Environment,
+        service: &str,
+        commit: Option<&'a str>,
+        supplied: &'a Supplied,
+    ) -> Result<Release<'a>, Problem> {
+        Release::new(self.scope(environment), service, commit, supplied)
     }
 
     /// Resolves the variables of `service` one by one, in the order of their keys, and goes on past
@@ -95,7 +150,7 @@ impl Engine {
     ///
     /// # Errors
     ///
-    /// As for [`resolve`](Self::resolve), but for `sealed` and `not_drawn`.
+    /// As for [`resolve`](Self::resolve), but for those of a pending value.
     pub fn preview<'a>(
         &'a self,
         environment: &'a Environment,

@@ -1,6 +1,8 @@
 use varlace_ast::{Choices, ErrorKind, Excerpt, Name};
 use varlace_eval::NoRandomness;
 
+use crate::InvalidAddress;
+
 /// What a [`Problem`](crate::Problem) is.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -150,6 +152,18 @@ pub enum ChangeError {
     #[error("the value holds no draw to make again")]
     NothingToRotate,
 
+    /// `rotate` of an outside value.
+    #[error("the value is kept outside")]
+    RotatedOutside,
+
+    /// A `from` that is no address.
+    #[error(transparent)]
+    InvalidAddress(InvalidAddress),
+
+    /// An outside value in a template, which would have a stranger choose what the host fetches.
+    #[error("a template cannot hold an outside value")]
+    AddressInTemplate,
+
     /// A template's input with neither an answer nor a default.
     #[error("the template needs an answer for its input {key}")]
     MissingInput {
@@ -207,7 +221,10 @@ impl ChangeError {
             | Self::SharedReference { .. }
             | Self::UnknownChange
             | Self::InjectedInTemplate
+            | Self::AddressInTemplate
+            | Self::RotatedOutside
             | Self::NothingToRotate => "not_allowed_here",
+            Self::InvalidAddress(_) => "invalid_address",
             Self::KeyExists { .. } => "key_exists",
             Self::MayReference => "sealed",
             Self::FileNamesOld { is_service: false, .. } => "unknown_key",

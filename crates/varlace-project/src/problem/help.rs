@@ -23,12 +23,17 @@ impl ChangeError {
             Self::NothingToRotate => "set a new value instead",
             Self::OutsideTemplate { service, choices } => return choices.hint(service.shown()),
             Self::InjectedInTemplate => "the platform gives those, with `update_service`",
+            Self::AddressInTemplate => "make it required, and give it its address once installed",
+            Self::RotatedOutside => "change it there",
             Self::FirstStartOnly => "if it has started, change it inside the database too",
             Self::RawInUrl { filter: None, .. } => "percent-encode them",
             Self::RawInUrl { filter: Some(name), .. } => {
                 return Some(format!("add `| {name}` to the reference"));
             }
-            Self::MissingInput { .. } | Self::UnknownChange | Self::NoRandomness(_) => return None,
+            Self::MissingInput { .. }
+            | Self::InvalidAddress(_)
+            | Self::UnknownChange
+            | Self::NoRandomness(_) => return None,
         };
         Some(help.to_owned())
     }

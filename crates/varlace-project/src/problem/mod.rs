@@ -85,7 +85,8 @@ impl Problem {
 
     /// Whether it only says that a value is [pending](crate::Variable::pending).
     pub fn is_pending(&self) -> bool {
-        [Pending::Sealed, Pending::NotDrawn].map(Pending::code).contains(&self.code())
+        let all = [Pending::Sealed, Pending::NotDrawn, Pending::NotSupplied];
+        all.map(Pending::code).contains(&self.code())
     }
 
     /// The name of the environment.

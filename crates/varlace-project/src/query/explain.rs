@@ -111,6 +111,6 @@ fn injected(value: Value<'_>) -> Shadowed {
     };
     Shadowed {
         tier: Tier::Injected,
-        variable: VariableView { written: Some(written), secret, pending: None },
+        variable: VariableView { written: Some(written), secret, pending: None, from: None },
     }
 }

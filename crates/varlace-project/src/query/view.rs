@@ -59,6 +59,9 @@ pub struct VariableView {
     /// Why its value cannot be read, if it is pending.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pending: Option<Pending>,
+    /// Its address, if it is kept outside.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
 }
 
 impl VariableView {
@@ -70,7 +73,8 @@ impl VariableView {
             Secrecy::Typed => without_typed_text(dialect, outline),
             Secrecy::Plain | Secrecy::Value => outline.written(),
         });
-        Self { written, secret: secrecy.is_secret(), pending: variable.pending() }
+        let from = variable.outside().map(ToString::to_string);
+        Self { written, secret: secrecy.is_secret(), pending: variable.pending(), from }
     }
 }
 

@@ -1,19 +1,24 @@
 //! A service's variables, resolved.
 
+mod fingerprint;
 mod preview;
 mod secrets;
+mod supplied;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt;
 
+pub use fingerprint::{FingerprintKey, ShortKey};
 pub use preview::{Masked, Preview};
-use varlace_ast::Error;
+pub(crate) use supplied::NOTHING_SUPPLIED;
+pub use supplied::Supplied;
+use varlace_ast::{Error, ErrorKind};
 use varlace_redact::{Redactor, TooLarge};
 use varlace_resolve::{Resolved, Source};
 
-use crate::Problem;
-use crate::scope::Scope;
+use crate::scope::{ANY_COMMIT, Scope};
+use crate::{OutsideAddress, Problem};
 
 /// All the variables of one service, resolved. `Debug` prints its keys and none of its values.
 pub struct Release<'a> {
@@ -28,8 +33,33 @@ impl<'a> Release<'a> {
         scope: Scope<'a>,
         service: &str,
         commit: Option<&'a str>,
+        supplied: &'a Supplied,
     ) -> Result<Self, Problem> {
-        Self::in_scope(scope.with_true_values(), service, commit)
+        let release = Self::in_scope(scope.with_true_values(supplied), service, commit)?;
+        if supplied.any_holds_nul() {
+            release.check_no_nul(supplied)?;
+        }
+        Ok(release)
+    }
+
+    /// A write refuses a NUL byte, but no write has seen what is supplied.
+    fn check_no_nul(&self, supplied: &Supplied) -> Result<(), Problem> {
+        for (service, key, address) in self.outside() {
+            if supplied.get(address).is_some_and(|text| text.contains('\0')) {
+                let problem =
+                    Problem::new(ErrorKind::NulByte).seen_by(self.scope.environment, service, key);
+                return Err(problem.blocking(self.service).worded(self.scope));
+            }
+        }
+        Ok(())
+    }
+
+    /// The outside values that it reached, each with its service and key.
+    fn outside(&self) -> impl Iterator<Item = (&'a str, &'a str, &'a OutsideAddress)> {
+        let environment = self.scope.environment;
+        self.reached().filter_map(move |(service, key)| {
+            Some((service, key, environment.variable(service, key)?.1.outside()?))
+        })
     }
 
     fn in_scope(scope: Scope<'a>, service: &str, commit: Option<&'a str>) -> Result<Self, Problem> {
@@ -86,6 +116,15 @@ impl<'a> Release<'a> {
     }
 }
 
+/// The addresses that a release of `service` reaches, whatever its commit.
+pub(crate) fn needs<'a>(
+    scope: Scope<'a>,
+    service: &str,
+) -> Result<BTreeSet<&'a OutsideAddress>, Problem> {
+    let rehearsal = Release::in_scope(scope, service, Some(ANY_COMMIT))?;
+    Ok(rehearsal.outside().map(|(.., address)| address).collect())
+}
+
 pub(crate) fn each<'a>(
     scope: Scope<'a>,
     service: &str,
@@ -93,7 +132,7 @@ pub(crate) fn each<'a>(
     mut each: impl FnMut(&str, Result<Resolved<'_>, Problem>),
 ) -> Result<usize, Problem> {
     let name = scope.service(service).map_err(|problem| problem.finished(scope))?;
-    let scope = scope.with_true_values().releasing(name, commit);
+    let scope = scope.with_true_values(&NOTHING_SUPPLIED).releasing(name, commit);
     let mut resolver = scope.resolver();
     for key in scope.keys(name).unwrap_or_default() {
         let placed = |error: Error| {
