@@ -6,7 +6,9 @@
 #![doc = include_str!("../examples/apply_a_change_set.rs")]
 //! ```
 
+mod access;
 mod apply;
+mod caller;
 pub mod dialect;
 mod engine;
 mod index;
@@ -14,22 +16,28 @@ mod plan;
 mod problem;
 mod query;
 mod release;
+mod review;
 mod scope;
 #[cfg(feature = "seal")]
 pub mod seal;
 mod snapshot;
 mod verify;
 
+pub use access::{Access, Forbidden, Grants, InvalidGrant, Resource};
 pub use apply::{Fork, Kept, Options};
+pub use caller::Caller;
 pub use dialect::Dialect;
 pub use engine::Engine;
-pub use plan::{Action, Difference, Effect, Plan, ServiceAction, ServiceDifference, Summary};
+pub use plan::{
+    Action, Difference, Effect, Plan, Referenced, ServiceAction, ServiceDifference, Summary,
+};
 pub use problem::{Cause, ChangeError, Problem, Problems};
 pub use query::{
     Dependent, Edge, Explained, Explanation, Graph, Link, ServiceView, Shadowed, Subject, Use,
     VariableView, View,
 };
 pub use release::{FingerprintKey, Masked, Preview, Release, ShortKey, Supplied};
+pub use review::Staged;
 pub use snapshot::Snapshot;
 pub use varlace_ast as ast;
 pub use varlace_eval as eval;

@@ -44,6 +44,11 @@ impl<'a> Scope<'a> {
         Self { change: Some((before, staged)), ..self }
     }
 
+    /// During a change set, the state before it.
+    pub(crate) fn before(self) -> Option<Self> {
+        self.change.map(|(before, _)| Self::new(self.dialect, before))
+    }
+
     pub(crate) fn is_staged(&self, service: &str) -> bool {
         self.change.is_some_and(|(_, staged)| staged.contains(&service))
     }
@@ -202,8 +207,8 @@ impl<'a> Source<'a> for Scope<'a> {
     }
 
     fn is_real_name(&self, service: &str, key: &str) -> bool {
-        let Some((before, _)) = self.change else { return self.dialect.names_missing_targets };
+        let Some(before) = self.before() else { return self.dialect.names_missing_targets };
         let is_staged = self.is_staged(service) && self.environment.service(service).is_none();
-        is_staged || Scope::new(self.dialect, before).get(service, key).is_ok()
+        is_staged || before.get(service, key).is_ok()
     }
 }

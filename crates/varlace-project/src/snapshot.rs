@@ -6,14 +6,15 @@ use std::sync::{Arc, OnceLock};
 
 use varlace_model::Fingerprint;
 
+use crate::access::admit_drafted;
 use crate::apply::{self, Drafted, Purpose};
 use crate::index::{Index, ServiceOrder};
 use crate::plan::Step;
 use crate::scope::Scope;
 use crate::verify::{Impact, Sizes, Verdict};
 use crate::{
-    Change, Delta, DeltaError, Dependent, Edits, Engine, Environment, Graph, Options,
-    OutsideAddress, Plan, Problem, Problems, Subject, query,
+    Access, Caller, Change, Delta, DeltaError, Dependent, Edits, Engine, Environment, Graph,
+    Options, OutsideAddress, Plan, Problem, Problems, Staged, Subject, query,
 };
 
 /// One state of an environment, indexed so that a write costs what it touches.
@@ -100,6 +101,37 @@ impl Snapshot {
         self.conclude(self.draft(changes, options, Purpose::Plan)?, options)
     }
 
+    /// Makes a change set's draws, and fixes what it does. Show the plan to a reviewer, and store the
+    /// [`Staged`] in place of the plan's state.
+    ///
+    /// # Errors
+    ///
+    /// As for [`apply`](Self::apply).
+    pub fn stage(
+        &self,
+        changes: impl IntoIterator<Item = Change>,
+        options: Options<'_>,
+    ) -> Result<(Staged, Plan), Problems> {
+        let changes = Vec::from_iter(changes);
+        let plan = self.apply_with(changes.iter().cloned(), options)?;
+        Ok((Staged::new(changes, &plan), plan))
+    }
+
+    /// Applies a staged change set to this state, with the draws that it has. Give `options` the access
+    /// that its author has now.
+    ///
+    /// # Errors
+    ///
+    /// As for [`apply`](Self::apply), and `stale_review` if it no longer does what was reviewed.
+    pub fn commit(&self, staged: &Staged, options: Options<'_>) -> Result<Plan, Problems> {
+        staged.commit(self, options)
+    }
+
+    /// This state as one caller may see it.
+    pub fn for_caller<'a>(&'a self, access: &'a dyn Access) -> Caller<'a> {
+        Caller::new(self, access)
+    }
+
     /// The next state, by a delta that was made from this one, here or on another machine.
     ///
     /// # Errors
@@ -136,9 +168,14 @@ impl Snapshot {
         changes: impl IntoIterator<Item = Change>,
         options: Options<'_>,
         purpose: Purpose,
-    ) -> Result<Drafted, Problem> {
+    ) -> Result<Drafted, Problems> {
         let draws = self.engine().draws(self.scope())?;
-        Ok(apply::draft(self.scope(), self.index(), draws, changes, options, purpose))
+        let purpose = if options.access.is_some() { Purpose::Plan } else { purpose };
+        let drafted = apply::draft(self.scope(), self.index(), draws, changes, options, purpose);
+        if let Some(access) = options.access {
+            admit_drafted(access, self.scope(), &drafted)?;
+        }
+        Ok(drafted)
     }
 
     /// Checks the end state, and makes the plan if nothing was refused.
@@ -165,7 +202,8 @@ impl Snapshot {
             findings: &mut findings,
         };
         let blocked = verdict.reach(&impact);
-        let warnings = findings.accepted(after)?;
+        let warnings =
+            findings.accepted(after).map_err(|refused| options.for_caller(refused, after))?;
 
         let step = Step { before: self, after: &next, edits: &edits, renames: &log.renames };
         let summary = step.summary(&impact, blocked, warnings, after);

@@ -3,7 +3,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use varlace::{
-    Delta, Dependent, Environment, Explanation, Graph, Plan, Problem, Problems, Release, View,
+    Delta, Dependent, Environment, Explanation, Graph, OutsideAddress, Plan, Problem, Problems,
+    Staged, Summary, View,
 };
 
 use crate::failure::Failure;
@@ -25,17 +26,18 @@ pub(crate) enum Body {
     Release {
         variables: BTreeMap<String, String>,
         masked: BTreeMap<String, String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        fingerprint: Option<String>,
         warnings: Vec<Problem>,
     },
-    Applied {
-        environment: Environment,
+    Accepted {
         #[serde(flatten)]
-        plan: Plan,
-    },
-    Planned {
-        delta: Delta,
+        outcome: Box<Outcome>,
         #[serde(flatten)]
-        plan: Plan,
+        plan: Box<Plan>,
+        /// Under `access`: the caller's copy of the plan.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        caller: Option<Box<Summary>>,
     },
     Report {
         #[serde(flatten)]
@@ -52,6 +54,16 @@ pub(crate) enum Body {
     },
 }
 
+/// What the host stores of an accepted change set.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Outcome {
+    Environment(Environment),
+    Delta(Delta),
+    ChangeSet(Staged),
+}
+
 /// An answer of one field.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -64,6 +76,8 @@ pub(crate) enum Report {
     Text(String),
     Environment(Environment),
     Handle(String),
+    Needs(Vec<OutsideAddress>),
+    Redeploy(Vec<Vec<String>>),
 }
 
 impl From<Report> for Body {
@@ -85,20 +99,6 @@ impl From<Problems> for Body {
 impl Body {
     pub(crate) fn of(outcome: Result<impl Into<Self>, impl Into<Problems>>) -> Self {
         outcome.map_or_else(|problems| Self::Refused(problems.into()), Into::into)
-    }
-}
-
-impl From<Release<'_>> for Body {
-    fn from(release: Release<'_>) -> Self {
-        let secret = release.iter().filter(|(_, value)| value.holds_secret());
-        Self::Release {
-            variables: release
-                .iter()
-                .map(|(key, value)| (key.into(), value.expose().into()))
-                .collect(),
-            masked: secret.map(|(key, value)| (key.into(), value.masked().into())).collect(),
-            warnings: release.warnings().to_vec(),
-        }
     }
 }
 

@@ -9,7 +9,9 @@ mod answer;
 mod failure;
 mod handles;
 mod ops;
+mod questions;
 mod read;
+mod releases;
 mod request;
 #[cfg(test)]
 mod schema;

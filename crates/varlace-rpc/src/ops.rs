@@ -1,10 +1,11 @@
 //! The requests that the engine answers.
 
-use varlace::{Change, Engine, Environment, Fork, Options, Problem, Release, Snapshot, Subject};
+use varlace::{Engine, Environment, Fork, Options, Plan, Snapshot};
 
-use crate::answer::{Body, Report};
+use crate::answer::{Body, Outcome, Report};
 use crate::failure::{Failure, required};
 use crate::request::{Op, Request};
+use crate::{questions, releases};
 
 /// The environment that a request is about.
 pub(crate) enum Target<'a> {
@@ -15,33 +16,20 @@ pub(crate) enum Target<'a> {
 pub(crate) fn carry_out(target: &Target<'_>, request: Request) -> Result<Body, Failure> {
     let (engine, environment) = target.parts();
     Ok(match request.op {
-        Op::Resolve => Body::of(target.release(&request)?),
-        Op::Redact => {
-            match (required(request.chunks.as_ref(), "chunks")?, target.release(&request)?) {
-                (chunks, Ok(release)) => redact(&release, chunks)?,
-                (_, Err(problem)) => Body::Refused(problem.into()),
-            }
+        Op::Resolve | Op::Redact => releases::release(target, &request)?,
+        Op::Needs => {
+            let needs = engine.needs(environment, &required(request.service, "service")?);
+            Body::of(needs.map(|needs| Report::Needs(needs.into_iter().cloned().collect())))
         }
-        Op::Apply => target.apply(required(request.changes, "changes")?, &request.staged),
-        Op::Check => engine.check(environment).into(),
-        Op::Explain => {
-            let (service, key) =
-                (required(request.service, "service")?, required(request.key, "key")?);
-            Body::of(engine.explain(environment, &service, &key).map(Report::Explanation))
+        Op::RedeployFor => {
+            let address = required(request.address, "address")?;
+            Report::Redeploy(target.snapshot().redeploy_for(&address)).into()
         }
-        Op::Dependents => {
-            let subject = subject(&request)?;
-            let dependents = match target {
-                Target::Given(..) => engine.dependents(environment, subject),
-                Target::Open(snapshot) => snapshot.dependents(subject),
-            };
-            Body::of(dependents.map(Report::Dependents))
-        }
-        Op::Graph => match target {
-            Target::Given(..) => Report::Graph(engine.graph(environment)).into(),
-            Target::Open(snapshot) => Report::Graph(snapshot.graph()).into(),
+        Op::Apply | Op::Stage | Op::Commit => write(target, request)?,
+        Op::Check | Op::Explain | Op::Dependents | Op::Graph | Op::View => match &request.access {
+            Some(access) => questions::of_caller(&target.snapshot().for_caller(access), &request)?,
+            None => questions::of_host(target, &request)?,
         },
-        Op::View => Report::View(engine.view(environment)).into(),
         Op::Fork => Body::of(engine.fork(environment, fork(request)?).map(Report::Environment)),
         // The server has taken those that change a handle.
         Op::Environment | Op::Open | Op::Advance | Op::Close => {
@@ -51,45 +39,56 @@ pub(crate) fn carry_out(target: &Target<'_>, request: Request) -> Result<Body, F
 }
 
 impl Target<'_> {
-    fn parts(&self) -> (&Engine, &Environment) {
+    pub(crate) fn parts(&self) -> (&Engine, &Environment) {
         match self {
             Self::Given(engine, environment) => (engine, environment),
             Self::Open(snapshot) => (snapshot.engine(), snapshot.environment()),
         }
     }
 
-    fn release<'a>(
-        &'a self,
-        request: &'a Request,
-    ) -> Result<Result<Release<'a>, Problem>, Failure> {
-        let (engine, environment) = self.parts();
-        let service = required(request.service.as_ref(), "service")?;
-        Ok(match &request.commit {
-            Some(commit) => engine.resolve_at(environment, service, commit),
-            None => engine.resolve(environment, service),
-        })
+    pub(crate) fn snapshot(&self) -> Snapshot {
+        match self {
+            Self::Given(engine, environment) => engine.snapshot((*environment).clone()),
+            Self::Open(snapshot) => snapshot.clone(),
+        }
     }
 
-    fn apply(&self, changes: Vec<Change>, staged: &[String]) -> Body {
-        let staged: Vec<&str> = staged.iter().map(String::as_str).collect();
-        let options = Options::default().staged(&staged);
-        Body::of(match self {
-            Self::Given(engine, environment) => engine
-                .apply_with(environment, changes, options)
-                .map(|plan| Body::Applied { environment: plan.environment().clone(), plan }),
-            Self::Open(snapshot) => snapshot
-                .apply_with(changes, options)
-                .map(|plan| Body::Planned { delta: plan.delta(), plan }),
-        })
+    /// What the host stores of an accepted change set.
+    fn outcome(&self, plan: Plan) -> (Outcome, Plan) {
+        match self {
+            Self::Given(..) => (Outcome::Environment(plan.environment().clone()), plan),
+            Self::Open(_) => (Outcome::Delta(plan.delta()), plan),
+        }
     }
 }
 
-fn subject(request: &Request) -> Result<Subject<'_>, Failure> {
-    Ok(match (&request.service, &request.key) {
-        (Some(service), Some(key)) => Subject::Variable(service, key),
-        (Some(service), None) => Subject::Service(service),
-        (None, key) => Subject::Shared(required(key.as_ref(), "service` or `key")?),
-    })
+fn write(target: &Target<'_>, request: Request) -> Result<Body, Failure> {
+    let staged: Vec<&str> = request.staged.iter().map(String::as_str).collect();
+    let mut options = Options::default().staged(&staged);
+    if let Some(access) = &request.access {
+        options = options.access(access);
+    }
+    let changes = required(request.changes, "changes");
+    let accepted = match (request.op, target) {
+        (Op::Stage, _) => {
+            let staged = target.snapshot().stage(changes?, options);
+            staged.map(|(staged, plan)| (Outcome::ChangeSet(staged), plan))
+        }
+        (Op::Commit, _) => {
+            let staged = required(request.change_set, "change_set")?;
+            target.snapshot().commit(&staged, options).map(|plan| target.outcome(plan))
+        }
+        (_, Target::Given(engine, environment)) => {
+            engine.apply_with(environment, changes?, options).map(|plan| target.outcome(plan))
+        }
+        (_, Target::Open(snapshot)) => {
+            snapshot.apply_with(changes?, options).map(|plan| target.outcome(plan))
+        }
+    };
+    Ok(Body::of(accepted.map(|(outcome, plan)| {
+        let caller = request.access.as_ref().map(|access| plan.summary_for(access).into());
+        Body::Accepted { outcome: outcome.into(), plan: plan.into(), caller }
+    })))
 }
 
 fn fork(request: Request) -> Result<Fork, Failure> {
@@ -98,15 +97,4 @@ fn fork(request: Request) -> Result<Fork, Failure> {
         fork = fork.host(pattern);
     }
     Ok(if request.copy_secrets { fork.copy_secrets() } else { fork })
-}
-
-fn redact(release: &Release<'_>, chunks: &[String]) -> Result<Body, Failure> {
-    let redactor = release.redactor().map_err(|error| Failure::bad_request(error.to_string()))?;
-    let (mut stream, mut text) = (redactor.stream(), Vec::new());
-    for chunk in chunks {
-        stream.push(chunk.as_bytes(), &mut text);
-    }
-    stream.finish(&mut text);
-    let report = Report::Text(String::from_utf8_lossy(&text).into());
-    Ok(Body::Report { report, warnings: release.warnings().to_vec() })
 }

@@ -19,6 +19,16 @@ struct Outline<'a> {
     #[serde(borrow)]
     environment: Option<&'a RawValue>,
     delta: Option<&'a RawValue>,
+    change_set: StagedOutline<'a>,
+}
+
+/// What staging has added to the changes.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct StagedOutline<'a> {
+    #[serde(borrow)]
+    put: Option<&'a RawValue>,
+    reviewed: Option<&'a RawValue>,
 }
 
 pub(crate) fn request(bytes: &[u8]) -> Result<Request, Failure> {
@@ -64,9 +74,9 @@ fn check_values(text: &str) -> Result<(), Failure> {
     if text.len() <= MOST_VALUES || count_values(text) <= MOST_VALUES {
         return Ok(());
     }
-    let Outline { environment, delta, .. } = outline(text);
-    let stored: usize =
-        [environment, delta].into_iter().flatten().map(|state| count_values(state.get())).sum();
+    let Outline { environment, delta, change_set, .. } = outline(text);
+    let states = [environment, delta, change_set.put, change_set.reviewed];
+    let stored: usize = states.into_iter().flatten().map(|state| count_values(state.get())).sum();
     if count_values(text).saturating_sub(stored) <= MOST_VALUES {
         return Ok(());
     }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
-use varlace::{Change, Delta, Environment};
+use varlace::{Change, Delta, Environment, Grants, OutsideAddress, Staged, Supplied, Written};
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -16,19 +16,32 @@ pub(crate) struct Request {
     pub(crate) environment: Option<Environment>,
     /// What `open` answered, in place of `environment`. Needed by `advance`, `environment` and `close`.
     pub(crate) handle: Option<String>,
+    /// Who is asking. Without it, the host is, and may do anything.
+    #[serde(default, deserialize_with = "given")]
+    #[cfg_attr(test, schemars(with = "Grants", !default))]
+    pub(crate) access: Option<Grants>,
     /// Needed by `advance`: what an `apply` by handle answered.
     pub(crate) delta: Option<Delta>,
-    /// Needed by `resolve`, `redact` and `explain`. Optional for `dependents`.
+    /// Needed by `resolve`, `redact`, `needs` and `explain`. Optional for `dependents`.
     pub(crate) service: Option<String>,
     /// Needed by `explain`. Optional for `dependents`.
     pub(crate) key: Option<String>,
     /// For `resolve` and `redact`: the git commit of the release.
     pub(crate) commit: Option<String>,
+    /// For `resolve` and `redact`: the outside values, by address.
+    #[serde(default)]
+    pub(crate) supplied: Supplied,
+    /// For `resolve`: a random text of at least 16 bytes, to get the release's `fingerprint`.
+    pub(crate) fingerprint_key: Option<Written>,
+    /// Needed by `redeploy_for`: the outside address whose value has changed.
+    pub(crate) address: Option<OutsideAddress>,
     /// Needed by `redact`: a whole log, in pieces.
     pub(crate) chunks: Option<Vec<String>>,
-    /// Needed by `apply`.
+    /// Needed by `apply` and `stage`.
     pub(crate) changes: Option<Vec<Change>>,
-    /// For `apply`: the services that other change sets would create.
+    /// Needed by `commit`: what `stage` answered.
+    pub(crate) change_set: Option<Staged>,
+    /// For `apply`, `stage` and `commit`: the services that other change sets would create.
     #[serde(default)]
     pub(crate) staged: Vec<String>,
     /// Needed by `fork`: the new environment's name.
@@ -40,7 +53,7 @@ pub(crate) struct Request {
     pub(crate) copy_secrets: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Op {
@@ -57,11 +70,31 @@ pub(crate) enum Op {
     Advance,
     Environment,
     Close,
+    Needs,
+    RedeployFor,
+    Stage,
+    Commit,
+}
+
+impl Op {
+    /// Whether it has no answer for a caller, as it gives or changes the whole of an environment.
+    pub(crate) fn is_for_the_host(self) -> bool {
+        matches!(
+            self,
+            Self::Fork
+                | Self::Open
+                | Self::Advance
+                | Self::Environment
+                | Self::Close
+                | Self::Needs
+                | Self::RedeployFor
+        )
+    }
 }
 
 /// Tells a `null` from a field that is absent.
-pub(crate) fn given<'de, D: Deserializer<'de>>(
+pub(crate) fn given<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     deserializer: D,
-) -> Result<Option<Box<RawValue>>, D::Error> {
-    Box::deserialize(deserializer).map(Some)
+) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
 }

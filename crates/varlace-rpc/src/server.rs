@@ -87,6 +87,11 @@ impl Server {
     }
 
     fn carry_out(&self, mut request: Request) -> Result<Body, Failure> {
+        if request.access.is_some() && request.op.is_for_the_host() {
+            return Err(Failure::bad_request(
+                "access: this `op` is for the host alone, and takes none",
+            ));
+        }
         let engine = self.engine(request.dialect.as_deref())?;
         let handle = match (request.environment.take(), request.handle.take(), &request.op) {
             (Some(_), Some(_), _) => {

@@ -26,6 +26,8 @@
 //! - An [`Engine`] applies a set of [`Change`]s to it, whole or not at all, and makes a [`Release`].
 //! - A [`Snapshot`] keeps an environment indexed, so that a write costs what it touches. Each write
 //!   gives a [`Delta`] to store.
+//! - With many users, an [`Access`] says what each may write and read, and a change set can be
+//!   [`Staged`] for a review.
 //! - A [`Dialect`] holds every rule on which platforms differ. Start from a preset and change fields.
 //! - [`grammar`], [`eval`], [`resolve`] and [`redact`] are crates of their own, and each is usable alone.
 //!
@@ -50,11 +52,13 @@ pub use varlace_project::{
     Dialect, Engine, FingerprintKey, Fork, Kept, Link, Options, Snapshot, Subject, Supplied,
     dialect,
 };
+// Who is asking, and what waits for a review.
+pub use varlace_project::{Access, Caller, Forbidden, Grants, InvalidGrant, Resource, Staged};
 // Its answers.
 pub use varlace_project::{
     Action, Cause, ChangeError, Dependent, Difference, Edge, Effect, Explained, Explanation, Graph,
-    Masked, Plan, Preview, Problem, Problems, Release, ServiceAction, ServiceDifference,
-    ServiceView, Shadowed, ShortKey, Summary, Use, VariableView, View,
+    Masked, Plan, Preview, Problem, Problems, Referenced, Release, ServiceAction,
+    ServiceDifference, ServiceView, Shadowed, ShortKey, Summary, Use, VariableView, View,
 };
 // The crates beneath it.
 pub use varlace_project::{ast, eval, grammar, redact, resolve};

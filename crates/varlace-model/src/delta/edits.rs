@@ -59,6 +59,37 @@ impl Edits {
         self.deleted.iter().chain(self.put.iter().map(|put| &put.address))
     }
 
+    /// The renamed services, from new name to old.
+    pub fn former_names(&self) -> BTreeMap<&str, &str> {
+        self.renamed.iter().map(|(from, to)| (to.as_str(), from.as_str())).collect()
+    }
+
+    /// Each variable that differs, as it is in the two states, sorted by address. A renamed service's
+    /// variables are compared with those that it had.
+    #[doc(hidden)]
+    pub fn compared<'a>(
+        &self,
+        before: &'a Environment,
+        after: &'a Environment,
+    ) -> Vec<(Address, Option<&'a Variable>, Option<&'a Variable>)> {
+        let mut pairs = Vec::new();
+        for (name, service) in self.removed.iter().filter_map(|name| before.entry(name)) {
+            pairs.extend(service.all_stored(name).map(|(address, old)| (address, Some(old), None)));
+        }
+        let formers = self.former_names();
+        for address in self.addresses() {
+            let mut former = address.clone();
+            if let Some(&name) = address.service().and_then(|service| formers.get(service)) {
+                former.service = Some(name.to_owned());
+            }
+            let is_new = address.service().is_some_and(|service| self.added.contains_key(service));
+            let old = before.stored(&former).filter(|_| !is_new);
+            pairs.push((address.clone(), old, after.stored(address)));
+        }
+        pairs.sort_by(|first, second| first.0.cmp(&second.0));
+        pairs
+    }
+
     /// A copy of `before` with these edits, unless one of them does not fit it.
     #[doc(hidden)]
     pub fn made_in(&self, before: &Environment) -> Option<Environment> {

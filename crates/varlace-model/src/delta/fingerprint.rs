@@ -28,6 +28,14 @@ impl Fingerprint {
         Self(services.fold(hash_heading_and_shared(environment), u128::wrapping_add))
     }
 
+    /// A hash of one variable.
+    #[doc(hidden)]
+    pub fn of_variable(variable: &Variable) -> Self {
+        let mut bytes = Bytes::default();
+        bytes.variable(variable);
+        Self(bytes.hash())
+    }
+
     /// That of `after`, if this is that of `before`.
     #[doc(hidden)]
     #[must_use]

@@ -21,7 +21,7 @@ impl Draft<'_> {
         }
     }
 
-    fn with_kept_draws(
+    pub(super) fn with_kept_draws(
         &self,
         address: &Address,
         variable: &Variable,

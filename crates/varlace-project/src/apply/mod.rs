@@ -11,6 +11,7 @@ mod options;
 mod parts;
 mod rename;
 mod respell;
+mod reviewed;
 mod services;
 mod variables;
 
@@ -21,6 +22,7 @@ pub(crate) use self::fork::map_variables;
 pub(crate) use self::hosts::with_hosts_followed;
 pub(crate) use self::log::{Log, LoggedWrite, Renames};
 pub use self::options::{Kept, Options};
+use crate::access::{Sight, admit_change};
 use crate::index::{Holder, Index};
 use crate::problem::Findings;
 use crate::scope::Scope;
@@ -50,7 +52,7 @@ struct Draft<'a> {
 /// What a draft is made for.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Purpose {
-    /// A verdict and a plan, which need to know of every write.
+    /// A verdict and a plan, or a judgement of access. They need to know of every write.
     Plan,
     /// Only its end state.
     Environment,
@@ -88,12 +90,16 @@ pub(crate) fn draft(
         if draft.findings.errors.is_full() {
             break;
         }
-        if let Err(problem) = draft.make(change) {
+        let admitted = options
+            .access
+            .map_or(Ok(()), |access| admit_change(&Sight::new(access, draft.scope()), &change));
+        if let Err(problem) = admitted.and_then(|()| draft.make(change)) {
             draft.refuse(problem);
         }
         draft.change += 1;
     }
     draft.findings.errors_of_changes = draft.findings.errors.len();
+    draft.restore_reviewed(options.reviewed);
     draft.settle_hosts();
     if draft.log.has_removed
         && let Err(warning) = draft.check_none_opaque()

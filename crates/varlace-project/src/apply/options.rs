@@ -1,7 +1,9 @@
 use std::fmt;
 
+use crate::access::Sight;
 use crate::dialect::WriteChecks;
-use crate::{Address, Draw, Written};
+use crate::scope::Scope;
+use crate::{Access, Address, Draw, Problems, Put, Written};
 
 pub(super) type KeptDraws<'a> = &'a dyn Fn(&Address, &Draw) -> Kept;
 
@@ -11,6 +13,8 @@ pub struct Options<'a> {
     pub(crate) staged: &'a [&'a str],
     pub(crate) checks: Option<WriteChecks>,
     pub(super) draws: Option<KeptDraws<'a>>,
+    pub(crate) access: Option<&'a dyn Access>,
+    pub(super) reviewed: &'a [Put],
 }
 
 /// What a host that keeps draws apart from their values has for one of them.
@@ -45,6 +49,26 @@ impl<'a> Options<'a> {
     #[must_use]
     pub fn draws(self, kept: &'a dyn Fn(&Address, &Draw) -> Kept) -> Self {
         Self { draws: Some(kept), ..self }
+    }
+
+    /// Says who is asking. What they may not write, reference or uncover is `forbidden`, and no error
+    /// names what they may not read. The plan is still the host's: see [`Plan::summary_for`](crate::Plan::summary_for).
+    #[must_use]
+    pub fn access(self, access: &'a dyn Access) -> Self {
+        Self { access: Some(access), ..self }
+    }
+
+    /// The variables as they were staged.
+    pub(crate) fn reviewed(self, reviewed: &'a [Put]) -> Self {
+        Self { reviewed, ..self }
+    }
+
+    /// A refusal, as whoever is asking may see it.
+    pub(crate) fn for_caller(self, problems: Problems, scope: Scope<'_>) -> Problems {
+        match self.access {
+            Some(access) => Sight::new(access, scope).problems(problems),
+            None => problems,
+        }
     }
 }
 

@@ -1,3 +1,4 @@
+use crate::access::admit_given;
 use crate::apply::{Drafted, Purpose, map_variables, with_hosts_followed};
 use crate::{Change, Engine, Environment, Fork, Options, Plan, Problems};
 
@@ -97,9 +98,8 @@ impl Engine {
         options: Options<'_>,
     ) -> Result<Environment, Problems> {
         let drafted = self.indexed(environment).draft(changes, options, Purpose::Environment)?;
-        drafted
-            .findings
-            .accepted(self.scope(&drafted.environment).changed_from(environment, options.staged))?;
+        let after = self.scope(&drafted.environment).changed_from(environment, options.staged);
+        drafted.findings.accepted(after).map_err(|refused| options.for_caller(refused, after))?;
         Ok(drafted.environment)
     }
 
@@ -145,7 +145,11 @@ impl Engine {
         after: &Environment,
         options: Options<'_>,
     ) -> Result<Plan, Problems> {
-        self.indexed(before).conclude(Drafted::given(self.scope(before), after), options)
+        let drafted = Drafted::given(self.scope(before), after);
+        if let Some(access) = options.access {
+            admit_given(access, self.scope(before), &drafted)?;
+        }
+        self.indexed(before).conclude(drafted, options)
     }
 
     /// Makes another environment from this one: the same services, with draws of their own.

@@ -1,9 +1,8 @@
 use serde::{Deserialize, Serialize};
 use varlace_ast::MASK;
 
-use super::Step;
-use super::services::former_names;
-use crate::{Address, Dialect, Tier, Variable};
+use super::{Referenced, Step, references};
+use crate::{Address, Tier, Variable};
 
 /// What happens to a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,39 +44,35 @@ pub struct Difference {
     pub before: Option<String>,
     /// Its stored text after, if it has one. Unless empty, it is `***` if either side is secret.
     pub after: Option<String>,
+    /// The references that it did not have before, also in a secret. For a removal, those of what it uncovers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub references: Vec<Referenced>,
+    /// The outside address that it has now, or that a removal uncovers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
 }
 
-/// They are sorted by address. A renamed service's variables are compared with those that it had.
+/// They are sorted by address.
 pub(super) fn of(step: Step<'_>) -> Vec<Difference> {
-    let (before, after, edits) = (step.before.environment(), step.after.environment(), step.edits);
-    let mut pairs: Vec<(Address, Option<&Variable>, Option<&Variable>)> = Vec::new();
-    for (name, service) in edits.removed.iter().filter_map(|name| before.entry(name)) {
-        pairs.extend(service.all_stored(name).map(|(address, old)| (address, Some(old), None)));
-    }
-    let formers = former_names(edits);
-    for address in edits.addresses() {
-        let mut former = address.clone();
-        if let Some(&name) = address.service().and_then(|service| formers.get(service)) {
-            former.service = Some(name.to_owned());
-        }
-        let is_new = address.service().is_some_and(|service| edits.added.contains_key(service));
-        pairs.push((
-            address.clone(),
-            before.stored(&former).filter(|_| !is_new),
-            after.stored(address),
-        ));
-    }
-    pairs.sort_by(|first, second| first.0.cmp(&second.0));
-    let dialect = step.after.engine().dialect();
-    pairs.into_iter().map(|(address, old, new)| difference(dialect, address, old, new)).collect()
+    let pairs = step.edits.compared(step.before.environment(), step.after.environment());
+    pairs.into_iter().map(|(address, old, new)| difference(step, address, old, new)).collect()
+}
+
+/// The variable of a lower tier that a service sees once that at `address` is removed.
+fn uncovered<'a>(step: Step<'a>, address: &Address) -> Option<&'a Variable> {
+    let service = address.service().filter(|&service| !step.edits.removed.contains(service))?;
+    let (tier, variable) = step.after.environment().variable(service, &address.key)?;
+    (tier < address.tier()).then_some(variable)
 }
 
 fn difference(
-    dialect: &Dialect,
+    step: Step<'_>,
     address: Address,
     old: Option<&Variable>,
     new: Option<&Variable>,
 ) -> Difference {
+    let dialect = step.after.engine().dialect();
+    let brought = new.or_else(|| uncovered(step, &address));
     // Marking a value secret must not show it one last time.
     let is_secret = old.into_iter().chain(new).any(|variable| dialect.is_secret(variable));
     let masked = |variable: Option<&Variable>| {
@@ -86,6 +81,10 @@ fn difference(
     };
     Difference {
         action: Action::between(old.is_some(), new.is_some()),
+        references: brought
+            .map(|new| references::added(step, &address, old, new))
+            .unwrap_or_default(),
+        from: brought.and_then(Variable::outside).map(ToString::to_string),
         tier: address.tier(),
         service: address.service,
         key: address.key,

@@ -3,6 +3,7 @@
 mod differences;
 mod effects;
 mod outcomes;
+mod references;
 mod services;
 mod summary;
 
@@ -10,12 +11,15 @@ use std::collections::BTreeMap;
 
 pub use differences::{Action, Difference};
 pub use effects::Effect;
+pub use references::Referenced;
 use serde::{Serialize, Serializer};
 pub use services::{ServiceAction, ServiceDifference};
 pub(crate) use summary::Step;
 pub use summary::Summary;
 
-use crate::{Delta, Edits, Environment, Problem, Snapshot};
+use crate::access::Sight;
+use crate::scope::Scope;
+use crate::{Access, Delta, Edits, Environment, Problem, Snapshot};
 
 /// An accepted change set: what it changes, and the new state for the host to store.
 ///
@@ -57,6 +61,23 @@ impl Plan {
     /// All that it says, without the state. That can be read back from JSON.
     pub fn summary(&self) -> &Summary {
         &self.summary
+    }
+
+    /// The same for one caller: it names nothing that they may not read, so do not redeploy by it.
+    pub fn summary_for(&self, access: &dyn Access) -> Summary {
+        Sight::new(access, self.scope()).summary(self.summary.clone())
+    }
+
+    pub(crate) fn before(&self) -> &Snapshot {
+        &self.before
+    }
+
+    pub(crate) fn edits(&self) -> &Edits {
+        &self.edits
+    }
+
+    pub(crate) fn scope(&self) -> Scope<'_> {
+        self.after.scope().changed_from(self.before.environment(), &[])
     }
 
     /// The stored variables that are added, changed and removed, masked.

@@ -1,5 +1,3 @@
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use crate::{Edits, Environment};
@@ -75,15 +73,10 @@ pub(super) fn of(before: &Environment, edits: &Edits) -> Vec<ServiceDifference> 
             fields.into_iter().filter_map(|(name, differs)| differs.then_some(name)),
         ));
     }
-    let formers = former_names(edits);
+    let formers = edits.former_names();
     for (name, new) in &edits.updated {
         let old = before.service(formers.get(name.as_str()).unwrap_or(&name.as_str()));
         all.extend(old.map(|old| ServiceDifference::updated(Some(name), old.differences(new))));
     }
     all
-}
-
-/// The renamed services, from new name to old.
-pub(super) fn former_names(edits: &Edits) -> BTreeMap<&str, &str> {
-    edits.renamed.iter().map(|(from, to)| (to.as_str(), from.as_str())).collect()
 }

@@ -1,7 +1,7 @@
 use varlace_ast::{Choices, ErrorKind, Excerpt, Name};
 use varlace_eval::NoRandomness;
 
-use crate::InvalidAddress;
+use crate::{Forbidden, InvalidAddress};
 
 /// What a [`Problem`](crate::Problem) is.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -184,6 +184,25 @@ pub enum ChangeError {
     #[error("a template cannot give its services injected values")]
     InjectedInTemplate,
 
+    /// What the caller may not do.
+    #[error(transparent)]
+    Forbidden(Forbidden),
+
+    /// In place of a problem that changes cause in what the caller may not read.
+    #[error("the changes would disturb something that you may not read")]
+    DisturbsHidden,
+
+    /// In place of a problem that is already there.
+    #[error("there is a fault in something that you may not read")]
+    FaultInHidden,
+
+    /// A staged change set that would now do something else.
+    #[error("the change set differs from its review, in {what}")]
+    StaleReview {
+        /// What differs, in words.
+        what: String,
+    },
+
     /// A warning: a change that a database which has started will not see.
     #[error("the database reads this only when its data directory is first made")]
     FirstStartOnly,
@@ -225,6 +244,9 @@ impl ChangeError {
             | Self::RotatedOutside
             | Self::NothingToRotate => "not_allowed_here",
             Self::InvalidAddress(_) => "invalid_address",
+            Self::Forbidden(_) => "forbidden",
+            Self::DisturbsHidden | Self::FaultInHidden => "hidden",
+            Self::StaleReview { .. } => "stale_review",
             Self::KeyExists { .. } => "key_exists",
             Self::MayReference => "sealed",
             Self::FileNamesOld { is_service: false, .. } => "unknown_key",

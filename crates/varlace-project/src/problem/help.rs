@@ -25,6 +25,9 @@ impl ChangeError {
             Self::InjectedInTemplate => "the platform gives those, with `update_service`",
             Self::AddressInTemplate => "make it required, and give it its address once installed",
             Self::RotatedOutside => "change it there",
+            Self::Forbidden(forbidden) => forbidden.help()?,
+            Self::DisturbsHidden | Self::FaultInHidden => "ask someone who may",
+            Self::StaleReview { .. } => "stage it again, and have that reviewed",
             Self::FirstStartOnly => "if it has started, change it inside the database too",
             Self::RawInUrl { filter: None, .. } => "percent-encode them",
             Self::RawInUrl { filter: Some(name), .. } => {

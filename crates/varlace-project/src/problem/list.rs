@@ -3,7 +3,7 @@ use std::collections::hash_map::{Entry, HashMap};
 use varlace_ast::{ErrorKind, MAX_ERRORS, Name, Span};
 use varlace_resolve::Suggestions;
 
-use super::{Cause, Problem, Problems};
+use super::{Cause, ChangeError, Problem, Problems};
 use crate::Tier;
 use crate::scope::Scope;
 
@@ -104,8 +104,24 @@ impl List {
         }
     }
 
+    /// A copy of those that access refuses.
+    pub(crate) fn forbidden(&self) -> Self {
+        let mut problems = self.problems.clone();
+        problems
+            .retain(|problem| matches!(problem.cause(), Cause::Change(ChangeError::Forbidden(_))));
+        Self { problems, ..Self::default() }
+    }
+
+    /// Fails with these as errors, if there are any.
+    pub(crate) fn refusal(self, scope: Scope<'_>) -> Result<(), Problems> {
+        if self.is_empty() {
+            return Ok(());
+        }
+        Err(Problems { errors: self.finish(scope), warnings: Vec::new() })
+    }
+
     /// Puts the problems from `start` on in the order of the changes, then of position.
-    fn sort_from(&mut self, start: usize) {
+    pub(crate) fn sort_from(&mut self, start: usize) {
         let place = |problem: &Problem| match problem.change() {
             Some(change) => (
                 change,

@@ -2,6 +2,7 @@
 
 mod build;
 mod cause;
+mod for_caller;
 mod help;
 mod list;
 mod read;

@@ -6,6 +6,7 @@ use varlace_resolve::Suggestions;
 
 use super::{Cause, ChangeError, Problem};
 use crate::scope::Scope;
+use crate::{Access, Resource};
 
 impl Problem {
     /// Gives a problem that stands alone its suggestions and its message.
@@ -21,13 +22,18 @@ impl Problem {
     }
 
     /// Gives the problem its message.
-    pub(crate) fn worded(mut self, scope: Scope<'_>) -> Self {
+    pub(crate) fn worded(self, scope: Scope<'_>) -> Self {
+        self.worded_for(scope, None)
+    }
+
+    /// The same, with no help that names what `access` may not read.
+    pub(super) fn worded_for(mut self, scope: Scope<'_>, access: Option<&dyn Access>) -> Self {
         if let Some(service) = self.unknown_service().filter(|service| scope.is_staged(service)) {
             self.0.cause = ChangeError::StagedService { service: service.into() }.into();
             self.0.code = self.0.cause.code().into();
         }
         self.0.environment.clone_from(&scope.environment.name);
-        self.word(scope);
+        self.word(scope, access);
         if let Some(message) = scope.dialect.wording.message(&self) {
             self.0.fault.clone_from(&message);
             self.0.help = None;
@@ -37,7 +43,7 @@ impl Problem {
     }
 
     /// Gives it a message in varlace's own words.
-    fn word(&mut self, scope: Scope<'_>) {
+    fn word(&mut self, scope: Scope<'_>, access: Option<&dyn Access>) {
         const MOST_NAMED: usize = 10;
         let place = match (self.service().map(Excerpt::from), self.key().map(Excerpt::from)) {
             (Some(service), Some(key)) => format!("{service}.{key}: "),
@@ -56,7 +62,7 @@ impl Problem {
             count => format!(" (this breaks {named} and {} more)", count - MOST_NAMED),
         };
         let fault = format!("{place}{}", self.cause());
-        self.0.help = self.help_to_inherit(scope).or_else(|| self.cause().help());
+        self.0.help = self.help_to_inherit(scope, access).or_else(|| self.cause().help());
         self.0.message = match self.help() {
             Some(help) => format!("{fault}; {help}{reach}"),
             None => format!("{fault}{reach}"),
@@ -65,7 +71,7 @@ impl Problem {
     }
 
     /// For a key that an app lacks only because it does not inherit.
-    fn help_to_inherit(&self, scope: Scope<'_>) -> Option<String> {
+    fn help_to_inherit(&self, scope: Scope<'_>, access: Option<&dyn Access>) -> Option<String> {
         let Cause::Language(
             ErrorKind::MissingKey { target, .. } | ErrorKind::UnknownKey { target, .. },
         ) = self.cause()
@@ -73,8 +79,9 @@ impl Problem {
             return None;
         };
         let (name, key) = (target.service().shown()?, target.key().shown()?);
-        let is_apart =
-            !scope.environment.service(name)?.inherit && scope.environment.shared.contains_key(key);
+        let is_apart = !scope.environment.service(name)?.inherit
+            && scope.environment.shared.contains_key(key)
+            && access.is_none_or(|access| access.may_read(Resource::Shared(key)));
         is_apart.then(|| format!("it is shared, but {} has `inherit` turned off", target.service()))
     }
 

@@ -42,6 +42,11 @@ impl<'a> Release<'a> {
         Ok(release)
     }
 
+    pub(crate) fn with_warnings(mut self, map: impl FnOnce(Vec<Problem>) -> Vec<Problem>) -> Self {
+        self.warnings = map(self.warnings);
+        self
+    }
+
     /// A write refuses a NUL byte, but no write has seen what is supplied.
     fn check_no_nul(&self, supplied: &Supplied) -> Result<(), Problem> {
         for (service, key, address) in self.outside() {

@@ -16,11 +16,13 @@
 mod delta;
 mod environment;
 mod key;
+mod staged;
 mod text;
 
 pub use delta::SealedDelta;
 pub use environment::SealedEnvironment;
 pub use key::Key;
+pub use staged::SealedStaged;
 pub use text::Sealed;
 use varlace_eval::NoRandomness;
 

@@ -1,0 +1,137 @@
+//! What a change set brings into services: the values that it writes, and those that it uncovers.
+//!
+//! Only names are judged, and no reference is followed. So a readable variable may be built from any.
+
+use varlace_ast::{Part, Span, Stored};
+
+use super::{Access, Forbidden, Sight};
+use crate::apply::Drafted;
+use crate::index::{host_named_by, references};
+use crate::problem::List;
+use crate::scope::Scope;
+use crate::{Address, Edits, Problem, Problems, Service, Tier, Variable};
+
+/// Fails with all that is forbidden and with nothing else, as another error could say what exists.
+pub(crate) fn admit_drafted(
+    access: &dyn Access,
+    before: Scope<'_>,
+    drafted: &Drafted,
+) -> Result<(), Problems> {
+    let after = Scope::new(before.dialect, &drafted.environment);
+    let sight = Sight::new(access, after.changed_from(before.environment, &[]));
+    let mut refusals = drafted.findings.errors.forbidden();
+    for (change, address) in drafted.log.writes() {
+        let Some(variable) = after.environment.stored(address) else { continue };
+        for problem in forbidden_in_write(&sight, address, variable) {
+            refusals.push(problem.of_change(Some(change)));
+        }
+    }
+    let edits = drafted.edits(before.environment);
+    let is_written = |address: &Address| drafted.log.write(address).is_some();
+    refuse_uncovered(&sight, before, &edits, &is_written, &mut refusals);
+    refusals.sort_from(0);
+    refusals.refusal(sight.scope)
+}
+
+pub(super) fn forbidden_in_write(
+    sight: &Sight<'_>,
+    address: &Address,
+    variable: &Variable,
+) -> Vec<Problem> {
+    if let Err(problem) = sight.check_write(address.into()) {
+        return vec![problem];
+    }
+    let placed = |(fault, span): (Forbidden, _)| fault.problem().at(span).in_variable(address);
+    forbidden_in_value(sight, address.service(), variable).into_iter().map(placed).collect()
+}
+
+/// What a variable of `owner` uses and the caller may not, each with its span in the written text.
+fn forbidden_in_value(
+    sight: &Sight<'_>,
+    owner: Option<&str>,
+    variable: &Variable,
+) -> Vec<(Forbidden, Option<Span>)> {
+    let mut faults = Vec::new();
+    if variable.outside().is_some_and(|address| !sight.access.may_use(address)) {
+        faults.push((Forbidden::Address, None));
+    }
+    // Nothing says all that it references.
+    if variable.is_sealed_whole() {
+        faults.push((Forbidden::Read("a value that is sealed".to_owned()), None));
+    }
+    let Some(stored) = variable.outline() else { return faults };
+    for (nth, (span, reference)) in
+        (1..).zip(references(&sight.scope.dialect.syntax, stored.text()))
+    {
+        let service = reference.service.map(|service| service.text).or(owner);
+        if !may_reference(sight, service, reference.key.text) {
+            faults.push((Forbidden::Reference { nth }, Some(stored.written_span(span))));
+        }
+    }
+    faults
+        .extend(unknown_hosts(sight, stored).into_iter().map(|span| (Forbidden::Host, Some(span))));
+    faults
+}
+
+/// Without a service, a reference is in a shared value, and names the key of each app that inherits.
+fn may_reference(sight: &Sight<'_>, service: Option<&str>, key: &str) -> bool {
+    if let Some(service) = service {
+        return sight.reads(service, key);
+    }
+    let mut apps = sight.scope.environment.services().filter(|(_, app)| app.inherits());
+    apps.all(|(name, _)| sight.reads(name, key))
+}
+
+fn unknown_hosts(sight: &Sight<'_>, stored: &Stored) -> Vec<Span> {
+    let (mut spans, mut span) = (Vec::new(), Span::default());
+    for part in stored.to_parts() {
+        span = Span::new(span.end, span.end + part.written().len());
+        if let Part::Produced(produced) = &part
+            && host_named_by(produced).is_some_and(|service| !sight.knows(service))
+        {
+            spans.push(span);
+        }
+    }
+    spans
+}
+
+/// Judges each value of a file or of the shared tier that a service sees now, and did not before.
+pub(super) fn refuse_uncovered(
+    sight: &Sight<'_>,
+    before: Scope<'_>,
+    edits: &Edits,
+    is_written: &dyn Fn(&Address) -> bool,
+    refusals: &mut List,
+) {
+    let (after, formers) = (sight.scope.environment, edits.former_names());
+    for (name, service) in edits.services().into_iter().filter_map(|name| after.entry(name)) {
+        let former = formers.get(name).unwrap_or(&name);
+        let old = before.environment.service(former).filter(|_| !edits.added.contains_key(name));
+        let is_new_heir = !old.is_some_and(|old| old.inherits());
+        for (key, variable) in after.seen(service) {
+            let tier_in = |scope: Scope<'_>, service: &Service| {
+                scope.environment.winner(service, key).map(|(tier, _)| tier)
+            };
+            let tier = tier_in(sight.scope, service);
+            let is_forbidden = match tier {
+                _ if tier == old.and_then(|old| tier_in(before, old)) => false,
+                // A new shared variable was judged as it was written or renamed.
+                Some(Tier::Shared) => {
+                    before.environment.shared.contains_key(key) && !sight.reads_shared(key)
+                }
+                Some(Tier::File) if !is_written(&Address::in_file(name, key)) => {
+                    !sight.reads(name, key)
+                        || !forbidden_in_value(sight, Some(name), variable).is_empty()
+                }
+                _ => false,
+            };
+            if is_forbidden && is_new_heir && tier == Some(Tier::Shared) {
+                let refusal = Forbidden::Inherits { service: name.into() }.problem();
+                refusals.merge(refusal.in_service(name), None);
+            } else if is_forbidden {
+                let address = Address::new(Some(name), key);
+                refusals.push(Forbidden::Uncovers.problem().in_variable(&address));
+            }
+        }
+    }
+}

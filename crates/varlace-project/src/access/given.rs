@@ -1,0 +1,46 @@
+//! A step to a state that no change set made, such as a rollback. Each of its edits counts as a write.
+
+use super::changes::admit_settings;
+use super::end_state::{forbidden_in_write, refuse_uncovered};
+use super::{Access, Resource, Sight};
+use crate::apply::{Drafted, with_hosts_followed};
+use crate::problem::List;
+use crate::scope::Scope;
+use crate::{Problems, Put};
+
+pub(crate) fn admit_given(
+    access: &dyn Access,
+    before: Scope<'_>,
+    drafted: &Drafted,
+) -> Result<(), Problems> {
+    let after = Scope::new(before.dialect, &drafted.environment);
+    let sight = Sight::new(access, after.changed_from(before.environment, &[]));
+    let edits = drafted.edits(before.environment);
+
+    let mut checks = Vec::new();
+    checks.extend(edits.heading.as_ref().map(|_| sight.check_write(Resource::Environment)));
+    for name in &edits.removed {
+        checks.push(Sight::new(access, before).check_write_all(name, name));
+    }
+    for (name, new) in edits.added.iter().chain(&edits.updated) {
+        let old = before.environment.service(name).map(|old| old.injected.clone());
+        checks.push(admit_settings(&sight, name, old.unwrap_or_default() != new.injected));
+    }
+    checks.extend(edits.deleted.iter().map(|address| sight.check_write(address.into())));
+    for Put { address, variable } in &edits.put {
+        let old = before.environment.stored(address);
+        if old.is_some_and(|old| with_hosts_followed(after, old).as_ref() == Ok(variable)) {
+            continue;
+        }
+        checks.extend(forbidden_in_write(&sight, address, variable).into_iter().map(Err));
+        // The caller has not typed it, so it may be an old secret that they never had.
+        if variable.is_secret() && !variable.is_required() {
+            checks.push(sight.check_read(address.into()));
+        }
+    }
+
+    let mut refusals = List::default();
+    checks.into_iter().filter_map(Result::err).for_each(|problem| refusals.merge(problem, None));
+    refuse_uncovered(&sight, before, &edits, &|_| false, &mut refusals);
+    refusals.refusal(sight.scope).map_err(|problems| sight.problems(problems))
+}

@@ -1,0 +1,49 @@
+//! A readable variable may be built from ones that are not. Its text then has a mask for each.
+
+use varlace_ast::{Argument, Expression, MASK, Segment, Term};
+use varlace_grammar::arguments;
+
+use crate::access::Sight;
+use crate::{Resource, VariableView};
+
+/// It is no valid expression, so an edit that keeps it is not taken for the whole value.
+const HIDDEN_EXPRESSION: &str = "${{ *** }}";
+
+impl Sight<'_> {
+    /// `owner` is the service that sees the variable, or `None` in the shared tier.
+    pub(super) fn censor_variable(&self, owner: Option<&str>, variable: &mut VariableView) {
+        self.censor_text(owner, &mut variable.written);
+        self.censor_address(&mut variable.from);
+    }
+
+    pub(super) fn censor_text(&self, owner: Option<&str>, text: &mut Option<String>) {
+        let Some(text) = text else { return };
+        let shown = self.scope.dialect.syntax.parse(text).map(|segment| match segment {
+            Segment::Expression(expression) if !self.may_show(owner, &expression) => {
+                HIDDEN_EXPRESSION
+            }
+            _ => segment.source().text,
+        });
+        *text = shown.collect();
+    }
+
+    pub(super) fn censor_address(&self, address: &mut Option<String>) {
+        let Some(address) = address else { return };
+        if !address.parse().is_ok_and(|address| self.access.may_use(&address)) {
+            MASK.clone_into(address);
+        }
+    }
+
+    fn may_show(&self, owner: Option<&str>, expression: &Expression<'_>) -> bool {
+        match expression.term {
+            Term::Reference(reference) => {
+                let service = reference.service.map(|service| service.text).or(owner);
+                self.access.may_read(Resource::variable(service, reference.key.text))
+            }
+            Term::Call(call) if call.name.text == "host" => {
+                matches!(arguments(&call).as_deref(), Some([Argument::Word(service)]) if self.knows(service.text))
+            }
+            Term::Call(_) | Term::Input(_) | Term::String(_) => true,
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The references that one change adds, for a reviewer who cannot see a secret value's text.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use varlace_ast::MASK;
+
+use super::Step;
+use crate::index::references;
+use crate::{Address, Dialect, Secrecy, Variable};
+
+/// What a reference names.
+///
+/// In a secret value, a name that does not exist may be part of the secret, and is `***`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Referenced {
+    /// The service. A shared value's `${{ KEY }}` has none: it means each app that sees the value.
+    pub service: Option<String>,
+    /// The key.
+    pub key: String,
+}
+
+/// `service.KEY`, or `KEY`.
+impl fmt::Display for Referenced {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.service {
+            Some(service) => write!(f, "{service}.{}", self.key),
+            None => f.write_str(&self.key),
+        }
+    }
+}
+
+type Target<'a> = (Option<&'a str>, &'a str);
+
+/// What `new` references at `address` and `old` did not, sorted. To follow a rename adds nothing.
+pub(super) fn added(
+    step: Step<'_>,
+    address: &Address,
+    old: Option<&Variable>,
+    new: &Variable,
+) -> Vec<Referenced> {
+    let scope = step.after.scope();
+    let mut added = BTreeSet::new();
+    let former_owner = address.service().map(|service| step.renames.former_service(service));
+    let known = old.map(|old| targets(scope.dialect, former_owner, old)).unwrap_or_default();
+    for (service, key) in targets(scope.dialect, address.service(), new) {
+        let former = match service.map(|service| step.renames.former((service, key))) {
+            Some((service, key)) => (Some(service), key),
+            None => (None, key),
+        };
+        if known.contains(&former) {
+            continue;
+        }
+        let is_typed_secret = scope.dialect.secrecy(new) == Secrecy::Typed;
+        let (service, key) = if is_typed_secret && !scope.is_real(address, service, key) {
+            let real = |name: &str| scope.environment.entry(name).map_or(MASK, |(name, _)| name);
+            (service.map(real), MASK)
+        } else {
+            (service, key)
+        };
+        added.insert(Referenced { service: service.map(str::to_owned), key: key.to_owned() });
+    }
+    added.into_iter().collect()
+}
+
+fn targets<'a>(
+    dialect: &Dialect,
+    owner: Option<&'a str>,
+    variable: &'a Variable,
+) -> BTreeSet<Target<'a>> {
+    let mut targets = BTreeSet::new();
+    if let Some(stored) = variable.outline().filter(|stored| stored.has_opener()) {
+        for (_, reference) in references(&dialect.syntax, stored.text()) {
+            targets.insert((reference.service.map(|name| name.text).or(owner), reference.key.text));
+        }
+    }
+    targets
+}

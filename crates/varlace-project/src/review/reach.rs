@@ -1,0 +1,59 @@
+//! The variables that a change set brings into services. A reference is live, so their values may
+//! change after a review; but which they are may not.
+
+use std::collections::BTreeMap;
+
+use varlace_resolve::{Source, Value};
+
+use crate::index::{Named, references, target};
+use crate::{Environment, Plan};
+
+/// Each that exists, with whether it is secret.
+pub(super) fn of(plan: &Plan) -> BTreeMap<Named<'_>, bool> {
+    let scope = plan.snapshot().scope();
+    let mut reached = BTreeMap::new();
+    let mut stack = starts(plan);
+    while let Some((service, key)) = stack.pop() {
+        if reached.contains_key(&(service, key)) {
+            continue;
+        }
+        let (text, is_secret) = match scope.get(service, key) {
+            Ok(Value::Stored { text, secret }) => (text, secret),
+            Ok(Value::Plain { secret, .. }) => ("", secret),
+            Ok(Value::Injected(_)) => ("", false),
+            Ok(_) => ("", true),
+            Err(_) => continue,
+        };
+        reached.insert((service, key), is_secret);
+        let references = references(&scope.dialect.syntax, text);
+        stack.extend(references.map(|(_, reference)| target(reference, service)));
+    }
+    reached
+}
+
+/// What the new references name, and what a service now gets from another tier.
+fn starts(plan: &Plan) -> Vec<Named<'_>> {
+    let (before, after) = (plan.before().environment(), plan.environment());
+    let mut starts = Vec::new();
+    for difference in plan.differences() {
+        for target in &difference.references {
+            match &target.service {
+                Some(service) => starts.push((service.as_str(), target.key.as_str())),
+                None => starts.extend(after.heirs(&difference.key).map(|app| (app, &*target.key))),
+            }
+        }
+    }
+    let formers = plan.edits().former_names();
+    for (service, effects) in plan.effects() {
+        let former = formers.get(service.as_str()).copied().unwrap_or(service);
+        for key in effects.iter().map(|effect| effect.key.as_str()) {
+            let tier = |environment: &Environment, service: &str| {
+                environment.variable(service, key).map(|(tier, _)| tier)
+            };
+            if tier(before, former) != tier(after, service) {
+                starts.push((service, key));
+            }
+        }
+    }
+    starts
+}
