@@ -110,7 +110,11 @@ pub(crate) fn place(tier: Tier, written_in: WrittenIn) -> String {
 }
 
 pub(crate) fn written(variable: &VariableView) -> String {
-    variable.written.clone().unwrap_or("(required)".to_owned())
+    match (&variable.from, &variable.written) {
+        (Some(address), _) => format!("(from {address})"),
+        (None, Some(written)) => written.clone(),
+        (None, None) => "(required)".to_owned(),
+    }
 }
 
 /// Says that one value hides another, and where each is.

@@ -185,7 +185,7 @@ impl Loaded<'_> {
         let syntax = &self.project.engine.dialect().syntax;
         let mut warnings = Vec::new();
         for (address, written, runs) in all {
-            let looks = looks(syntax, &address.key, written.text.as_deref().unwrap_or_default());
+            let looks = looks(syntax, &address.key, written.text().unwrap_or_default());
             if looks == Looks::Token || looks == Looks::Password && runs {
                 let message = format!("{address} looks like a secret, and is written in the clear");
                 let help = "write { required = true } and give it with `varlace set`, or draw it with \

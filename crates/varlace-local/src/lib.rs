@@ -19,6 +19,7 @@ mod loaded;
 mod origins;
 mod plan;
 mod project;
+mod providers;
 mod release;
 mod secrecy;
 mod source;

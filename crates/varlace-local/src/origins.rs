@@ -195,7 +195,7 @@ impl Loaded<'_> {
     fn config_origin(&self, address: &Address, written: &WrittenValue) -> Origin {
         let counts =
             self.layered.values.get(address).is_some_and(|value| std::ptr::eq(value, written));
-        let as_typed = written.text.as_deref().map_or_else(Variable::required, Variable::from);
+        let as_typed = written.variable();
         // Only one that was evaluated says whether it holds a secret.
         let variable = self.configured.stored(address).filter(|_| counts).unwrap_or(&as_typed);
         let tier = written.rank.tier;

@@ -1,11 +1,12 @@
 //! A service's values: masked for anyone, and true for whoever has the key.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
-use varlace::{Preview, Problem, Release};
+use varlace::{OutsideAddress, Preview, Problem, Release, Supplied};
 
 use crate::state::{Entry, Slot};
-use crate::{Address, Error, Loaded, Result};
+use crate::{Address, Diagnostic, Error, Loaded, Location, Result, providers};
 
 /// A release is tried with some commit, as a real one will have.
 const ANY_COMMIT: &str = "0";
@@ -20,30 +21,72 @@ impl Loaded<'_> {
         preview.map_err(|problem| self.diagnose(&problem).into())
     }
 
-    /// The release of `service`, with its true values.
+    /// The release of `service`, with its true values. It fails if it reaches an outside value.
     pub fn release_to_run<'r>(
         &'r self,
         service: &str,
         commit: Option<&'r str>,
     ) -> Result<Release<'r>> {
+        static NOTHING: Supplied = Supplied::new();
+        self.release_with(service, commit, &NOTHING)
+    }
+
+    /// The same, with the outside values that were [fetched](Self::fetch) for it.
+    pub fn release_with<'r>(
+        &'r self,
+        service: &str,
+        commit: Option<&'r str>,
+        supplied: &'r Supplied,
+    ) -> Result<Release<'r>> {
         self.check_not_lost()?;
-        let engine = &self.project.engine;
-        let release = match commit {
-            Some(commit) => engine.resolve_at(self.environment(), service, commit),
-            None => engine.resolve(self.environment(), service),
-        };
+        let release =
+            self.project.engine.resolve_with(self.environment(), service, commit, supplied);
         release.or_else(|problem| {
-            // A release stops at the first pending value. These name the key, or every missing draw.
             if problem.is_pending() {
-                let reached = self.reached(&self.release(service, commit)?);
-                let matters = |slot: &Slot, _: &Entry| {
-                    reached.contains(&slot.address) && self.is_in_use(slot)
-                };
-                self.state.check_open(&self.project.keyring, matters)?;
-                self.check_drawn(&reached)?;
+                self.check_readable(service, commit)?;
             }
             Err(self.diagnose(&problem).into())
         })
+    }
+
+    /// Runs the providers of the outside values that the release of `service` reaches, each for at
+    /// most `limit`. None is run for a release that would fail anyway.
+    pub fn fetch(&self, service: &str, commit: Option<&str>, limit: Duration) -> Result<Supplied> {
+        let mut supplied = Supplied::new();
+        // If this fails, so does the release, which says why.
+        let needs = self.project.engine.needs(self.environment(), service).unwrap_or_default();
+        if needs.is_empty() {
+            return Ok(supplied);
+        }
+        self.check_not_lost()?;
+        self.check_readable(service, commit)?;
+        let mut failures = Vec::new();
+        for (address, value) in providers::fetch(&needs, limit) {
+            match value {
+                Ok(value) => supplied.insert(address, value),
+                Err(why) => {
+                    let failure =
+                        Diagnostic::new("not_fetched", format!("cannot fetch {address}: {why}"));
+                    failures.push(failure.at(self.place_of(address)));
+                }
+            }
+        }
+        Error::if_any(failures).map(|()| supplied)
+    }
+
+    fn place_of(&self, address: &OutsideAddress) -> Option<Location> {
+        let mut values = self.layered.values.values().chain(self.layered.file_values.values());
+        let written = values.find(|written| written.variable().outside() == Some(address))?;
+        Some(written.value.clone())
+    }
+
+    /// A release stops at the first pending value. This names the key, or every missing draw.
+    fn check_readable(&self, service: &str, commit: Option<&str>) -> Result<()> {
+        let reached = self.reached(&self.release(service, commit)?);
+        let matters =
+            |slot: &Slot, _: &Entry| reached.contains(&slot.address) && self.is_in_use(slot);
+        self.state.check_open(&self.project.keyring, matters)?;
+        self.check_drawn(&reached)
     }
 
     /// The variables of `service` that resolve, or would but for what is pending.

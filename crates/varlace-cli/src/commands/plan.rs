@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
+use varlace::ast::MASK;
 use varlace::{Action, Difference, Effect, ServiceAction, ServiceDifference};
 use varlace_local::{Address, Planned};
 
@@ -100,11 +101,19 @@ fn update(service: &ServiceDifference) -> Option<[String; 2]> {
 fn difference(difference: &Difference) -> [String; 2] {
     let [before, after] =
         [&difference.before, &difference.after].map(|text| text.as_deref().unwrap_or("(required)"));
-    let (sign, text) = match difference.action {
+    let (sign, mut text) = match difference.action {
         Action::Added => ('+', after.to_owned()),
         Action::Changed => ('~', format!("{before} -> {after}")),
         Action::Removed => ('-', before.to_owned()),
     };
+    if let Some(address) = &difference.from {
+        text += &format!(" (now from {address})");
+    }
+    // A plain value shows its own.
+    let is_text_shown = difference.after.as_deref().is_some_and(|after| after != MASK);
+    if !is_text_shown && !difference.references.is_empty() {
+        text += &format!(" (now references {})", list(&difference.references));
+    }
     [format!("{sign} {}", Address::new(difference.service.as_deref(), &difference.key)), text]
 }
 

@@ -9,6 +9,7 @@ use varlace::{Explained, Problem, Problems, Resolved, Tier};
 use super::Scene;
 use super::answer::Question;
 use super::scene::Scratch;
+use crate::print;
 
 #[derive(Serialize)]
 pub(super) struct Row {
@@ -174,6 +175,9 @@ impl Table<'_> {
 
     /// A variable's text, and whether a secret in it is hidden.
     fn written(&self, key: &str, own: &Explained) -> (Option<String>, bool) {
+        if own.variable.from.is_some() {
+            return (Some(print::written(&own.variable)), true);
+        }
         let masked = own.variable.written.clone();
         let variable =
             self.scratch.environment.variable(self.service, key).map(|(_, variable)| variable);

@@ -9,7 +9,7 @@ use varlace::{AddService, Change, Place, Problem, Problems, Set, Settings, Tier}
 
 use super::Config;
 use super::tables::{FileTable, Layer, ServiceTable, Values, parse_unquoted, settings};
-use super::written::{Rank, WrittenValue, values};
+use super::written::{Content, Rank, WrittenValue, values};
 use crate::store::Files;
 use crate::{Address, Diagnostic, Error, Location, Result, Source};
 
@@ -102,10 +102,14 @@ fn lay(
 }
 
 fn change(Address { service, key, .. }: &Address, value: &WrittenValue, place: Place) -> Change {
-    match (service, value.text.as_deref()) {
-        (service, None) => Change::Require { service: service.clone(), key: key.clone() },
-        (Some(service), Some(text)) => Set::new(service, key, text).place(place).into(),
-        (None, Some(text)) => Set::shared(key, text).place(place).into(),
+    match (service, &value.content) {
+        (Some(service), Content::Text(text)) => Set::new(service, key, &**text).place(place).into(),
+        (None, Content::Text(text)) => Set::shared(key, &**text).place(place).into(),
+        (_, Content::Required) => Change::Require { service: service.clone(), key: key.clone() },
+        (_, Content::Outside(address)) => {
+            let from = address.as_str().into();
+            Change::SetFrom { service: service.clone(), key: key.clone(), from, place }
+        }
     }
 }
 
@@ -119,7 +123,7 @@ impl Layered {
     }
 
     fn take_strongest(&mut self, mut laid: Laid) {
-        let required = laid.iter().filter(|(_, value)| value.text.is_none());
+        let required = laid.iter().filter(|(_, value)| value.is_required());
         self.required_keys = required.map(|(address, _)| address.key.clone()).collect();
         // A service has one file, so nothing in that is overridden.
         self.file_values =
@@ -163,8 +167,8 @@ impl Layered {
             None => return Some(self.written(&address).next()?.key.clone()),
         };
         // Escapes move a span, so where the string has any, all of it is underlined.
-        let exact = written.text.as_ref().zip(problem.span()).and_then(|(text, span)| {
-            let start = written.value.span.start + written.value.text().find(text.as_str())?;
+        let exact = written.text().zip(problem.span()).and_then(|(text, span)| {
+            let start = written.value.span.start + written.value.text().find(text)?;
             Some(Location::new(&written.value.source, start + span.start..start + span.end))
         });
         exact.or(Some(written.value.clone()))

@@ -18,16 +18,16 @@ impl Layered {
             let shared = Address::new(None, &address.key);
             let inherited = self.written(&shared).filter(|_| inherits_shared);
             let requirements =
-                self.written(&address).chain(inherited).filter(|value| value.text.is_none());
+                self.written(&address).chain(inherited).filter(|value| value.is_required());
             let Some(required) = requirements.map(|value| value.rank).max() else { continue };
 
-            let satisfies = |value: &WrittenValue| value.text.is_some() && value.rank > required;
+            let satisfies = |value: &WrittenValue| !value.is_required() && value.rank > required;
             let is_satisfied = self.values.get(&address).is_some_and(satisfies)
                 || self.file_values.get(&address).is_some_and(satisfies)
                 || inherits_shared && self.values.get(&shared).is_some_and(satisfies);
-            let counts = |value: &WrittenValue| match value.text {
-                Some(_) => value.rank > required,
-                None => !is_satisfied,
+            let counts = |value: &WrittenValue| match value.is_required() {
+                false => value.rank > required,
+                true => !is_satisfied,
             };
             for tier in [&mut self.values, &mut self.file_values] {
                 if tier.get(&address).is_some_and(|value| !counts(value)) {
@@ -43,7 +43,7 @@ impl Layered {
     /// The variables that have no value until one is `set`.
     pub(crate) fn required(&self) -> impl Iterator<Item = &Address> {
         let all = self.values.iter().chain(&self.file_values);
-        all.filter(|(_, value)| value.text.is_none()).map(|(address, _)| address)
+        all.filter(|(_, value)| value.is_required()).map(|(address, _)| address)
     }
 }
 

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use toml::Spanned;
-use varlace::{Input, Service, Template, Tier, Variable};
+use varlace::{Input, Service, Template, Tier};
 
 use super::tables::{Named, ServiceTable, parse_unquoted, settings};
 use super::written::{Rank, values};
@@ -49,10 +49,7 @@ pub fn read_template(source: Source) -> Result<Template> {
         for (key, value) in
             [values(&source, &table.connection, rank)?, values(&source, &table.env, rank)?].concat()
         {
-            service.variables.insert(
-                key.to_owned(),
-                value.text.as_deref().map_or_else(Variable::required, Variable::from),
-            );
+            service.variables.insert(key.to_owned(), value.variable());
         }
         template.services.insert(name.into_inner(), service);
     }

@@ -22,10 +22,10 @@ impl Edits {
     ) -> Result<()> {
         for (address, written) in &loaded.layered.values {
             let new = after.stored(&renaming.address(address)).and_then(Variable::outline);
-            let (Some(old), Some(new)) = (&written.text, new) else { continue };
+            let (Some(old), Some(new)) = (written.text(), new) else { continue };
             let (span, new) = (&written.value.span, new.written());
             let (_, noted) =
-                self.0.entry((span.start, span.end)).or_insert((old.clone(), new.clone()));
+                self.0.entry((span.start, span.end)).or_insert((old.to_owned(), new.clone()));
             if *noted != new {
                 let message = "this reference means the renamed variable in some environments, \
                                and another in the rest";
