@@ -50,6 +50,34 @@ fn every_op_fits() {
         assert!(answer.get(field).is_some(), "{answer}");
     }
 
+    let access =
+        json!({ "write": ["*"], "read": ["web.*", "db.*"], "addresses": ["v:"], "injected": true });
+    let changes = json!([
+        { "do": "set_from", "service": "web", "key": "KEY", "from": "v:a#b" },
+        { "do": "set", "service": "web", "key": "URL", "value": "${{ db.DATABASE_URL }}" },
+        { "do": "update_service", "service": "web", "injected": { "VOLUME": "/data", "OLD": null } },
+    ]);
+    let staged = ask(
+        json!({ "op": "stage", "environment": plan["environment"], "access": access, "changes": changes }),
+    );
+    let committed = ask(
+        json!({ "op": "commit", "environment": plan["environment"], "change_set": staged["change_set"] }),
+    );
+    let supplied = json!({ "v:a#b": "tulip" });
+    for (mut request, field) in [
+        (json!({ "op": "needs", "service": "web" }), "needs"),
+        (json!({ "op": "redeploy_for", "address": "v:a" }), "redeploy"),
+        (json!({ "op": "view", "access": access }), "view"),
+        (
+            json!({ "op": "resolve", "service": "web", "supplied": supplied, "fingerprint_key": "k".repeat(16) }),
+            "fingerprint",
+        ),
+    ] {
+        request["environment"] = committed["environment"].clone();
+        let answer = ask(request);
+        assert!(answer.get(field).is_some(), "{answer}");
+    }
+
     let handle =
         ask(json!({ "op": "open", "id": 1, "environment": plan["environment"] }))["handle"].clone();
     let changes = json!([

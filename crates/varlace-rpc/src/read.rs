@@ -19,7 +19,7 @@ struct Outline<'a> {
     #[serde(borrow)]
     environment: Option<&'a RawValue>,
     delta: Option<&'a RawValue>,
-    change_set: StagedOutline<'a>,
+    change_set: Option<&'a RawValue>,
 }
 
 /// What staging has added to the changes.
@@ -75,7 +75,9 @@ fn check_values(text: &str) -> Result<(), Failure> {
         return Ok(());
     }
     let Outline { environment, delta, change_set, .. } = outline(text);
-    let states = [environment, delta, change_set.put, change_set.reviewed];
+    let staged = change_set.and_then(|text| serde_json::from_str(text.get()).ok());
+    let StagedOutline { put, reviewed } = staged.unwrap_or_default();
+    let states = [environment, delta, put, reviewed];
     let stored: usize = states.into_iter().flatten().map(|state| count_values(state.get())).sum();
     if count_values(text).saturating_sub(stored) <= MOST_VALUES {
         return Ok(());

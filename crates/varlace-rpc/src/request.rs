@@ -18,7 +18,7 @@ pub(crate) struct Request {
     pub(crate) handle: Option<String>,
     /// Who is asking. Without it, the host is, and may do anything.
     #[serde(default, deserialize_with = "given")]
-    #[cfg_attr(test, schemars(with = "Grants", !default))]
+    #[cfg_attr(test, schemars(with = "Option<Grants>", extend("not" = { "type": "null" })))]
     pub(crate) access: Option<Grants>,
     /// Needed by `advance`: what an `apply` by handle answered.
     pub(crate) delta: Option<Delta>,

@@ -162,3 +162,39 @@ fn only_stored_state_may_have_over_a_million_values() {
     );
     assert_eq!(answer(format!("\"environment\":{{}},\"chunks\":[{}]", json!(list))), clean);
 }
+
+#[test]
+fn a_commit_by_handle_gives_a_delta() {
+    let server = &Server::with_presets();
+    let handle = &open(server);
+    let changes = json!([{ "do": "set", "service": "db", "key": "B", "value": "${{ secret() }}" }]);
+    let staged = ask(server, json!({ "op": "stage", "handle": handle, "changes": changes }));
+    let commit = json!({ "op": "commit", "handle": handle, "change_set": staged["change_set"] });
+    let delta = ask(server, commit.clone())["delta"].clone();
+    assert_eq!(ask(server, commit.clone())["delta"], delta);
+    assert_eq!(
+        code(server, json!({ "op": "advance", "handle": handle, "delta": delta })),
+        Value::Null
+    );
+    assert_eq!(code(server, commit), "stale_review");
+
+    let refused =
+        ask(server, json!({ "op": "commit", "id": 7, "handle": handle, "change_set": "x" }));
+    assert_eq!((&refused["id"], &refused["errors"][0]["code"]), (&json!(7), &json!("bad_request")));
+}
+
+#[test]
+fn a_caller_is_never_taken_for_the_host() {
+    let server = &Server::with_presets();
+    let handle = &open(server);
+    assert_eq!(
+        code(server, json!({ "op": "view", "handle": handle, "access": null })),
+        "bad_request"
+    );
+    let delta = &set(server, handle, "2")["delta"];
+    for op in ["advance", "environment", "fork", "close"] {
+        let request =
+            json!({ "op": op, "handle": handle, "delta": delta, "name": "n", "access": {} });
+        assert_eq!(code(server, request), "bad_request");
+    }
+}

@@ -47,6 +47,7 @@ pub(super) fn import(global: &Global, import: &Import) -> Outcome {
             Skipped::Unchanged => "Unchanged",
             Skipped::Empty => "Skipped, since empty text would blank a secret or a required value",
             Skipped::Injected => "Skipped, since the platform gives them",
+            Skipped::Outside => "Skipped, since they have an outside value in them",
             _ => "Skipped, since the file gives them no value",
         };
         status(format_args!("{why}: {}.", list(keys)));

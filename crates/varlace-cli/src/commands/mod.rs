@@ -2,6 +2,7 @@
 
 mod apply;
 mod change;
+mod fetch;
 mod import;
 mod input;
 mod keys;

@@ -106,6 +106,9 @@ fn difference(difference: &Difference) -> [String; 2] {
         Action::Changed => ('~', format!("{before} -> {after}")),
         Action::Removed => ('-', before.to_owned()),
     };
+    if let Some(address) = &difference.was_from {
+        text += &format!(" (was from {address})");
+    }
     if let Some(address) = &difference.from {
         text += &format!(" (now from {address})");
     }

@@ -2,17 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
-use std::num::NonZeroU32;
-use std::time::Duration;
 
 use varlace::{Problem, Release, Subject};
 use varlace_local::{Error, Format, Loaded};
 
+use super::fetch::fetch;
 use crate::arguments::Global;
 use crate::failure::{Failure, Outcome};
 use crate::print;
-
-const FETCH_LIMIT: Duration = Duration::from_secs(30);
 
 /// Gives `make` the release of `service`. The project is unlocked again before its result is used.
 pub(super) fn with_release<T>(
@@ -22,21 +19,10 @@ pub(super) fn with_release<T>(
 ) -> Outcome<T> {
     let project = global.project()?;
     let (loaded, commit) = (project.load(global.environment())?, global.commit(project.root()));
-    let supplied = loaded.fetch(service, commit.as_deref(), fetch_limit()?)?;
+    let supplied = fetch(&loaded, service, commit.as_deref())?;
     let release = loaded.release_with(service, commit.as_deref(), &supplied)?;
     warn(&loaded, release.warnings());
     make(&release)
-}
-
-/// How long each provider may take.
-fn fetch_limit() -> Outcome<Duration> {
-    let given = std::env::var_os("VARLACE_FETCH_TIMEOUT").filter(|given| !given.is_empty());
-    let Some(given) = given else { return Ok(FETCH_LIMIT) };
-    let seconds = given.to_str().and_then(|text| text.parse::<NonZeroU32>().ok());
-    let seconds = seconds.ok_or_else(|| {
-        Failure::usage_with("VARLACE_FETCH_TIMEOUT is no time", "give whole seconds, such as 120")
-    })?;
-    Ok(Duration::from_secs(seconds.get().into()))
 }
 
 fn warn(loaded: &Loaded<'_>, warnings: &[Problem]) {
@@ -81,7 +67,7 @@ pub(super) fn get(global: &Global, service: &str, key: &str, reveal: bool) -> Ou
     let project = global.project()?;
     let (loaded, commit) = (project.load(global.environment())?, global.commit(project.root()));
     project.engine().find(loaded.environment(), Subject::Variable(service, key))?;
-    let supplied = loaded.fetch(service, commit.as_deref(), fetch_limit()?)?;
+    let supplied = fetch(&loaded, service, commit.as_deref())?;
     let release = loaded.release_with(service, commit.as_deref(), &supplied)?;
     warn(&loaded, release.warnings());
     let Some(value) = release.get(key).map(|value| value.expose()) else {

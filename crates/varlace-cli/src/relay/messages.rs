@@ -72,7 +72,7 @@ impl Report {
             errors.push(Diagnostic::new("output_masked", message).with_help(
                 "if it is data, discard it and repeat this with --no-mask, or print one value with `varlace get`. \
                  If it is a log, say so with --mask or VARLACE_MASK=1. \
-                 If the value is no secret, set it again with --plain",
+                 If a value that you set is no secret, set it again with --plain",
             ));
         }
         if let Some(WriteFailure::Other(why)) = &self.failure {

@@ -38,6 +38,13 @@ impl Judge {
         };
         match field {
             "resolve" | "apply" | "redact" | "commit" | "staged" | "chunks" => true,
+            "op" | "service" | "key" | "address" | "changes" => true,
+            "access" | "supplied" | "fingerprint_key" => true,
+            "has" => self.has(expected, answer),
+            "lacks" => {
+                let shown = answer.get("caller").unwrap_or(answer).to_string();
+                !texts().any(|name| shown.contains(name))
+            }
             "error" => answer["errors"][0]["code"] == *expected,
             "errors" => json!(column("errors", "code")) == *expected,
             "message" => answer["errors"][0]["message"] == *expected,
@@ -46,7 +53,9 @@ impl Judge {
             "warning" => column("warnings", "code").contains(expected),
             "hides" => {
                 let mut report = answer.as_object().unwrap().clone();
-                report.retain(|field, _| field != "variables" && field != "environment");
+                report.retain(|field, _| {
+                    !["variables", "environment", "change_set"].contains(&&**field)
+                });
                 !texts().any(|secret| json!(report).to_string().contains(secret))
             }
             "variables" | "masked" => {
@@ -66,6 +75,21 @@ impl Judge {
             "secret" => entries.all(|(name, secret)| stored(name)["secret"] == *secret),
             "redeploy" | "text" => answer[field] == *expected,
             _ => false,
+        }
+    }
+
+    /// Whether `actual` has all of `expected`. An object may have more fields, and an array no more items.
+    fn has(&mut self, expected: &Value, actual: &Value) -> bool {
+        match (expected, actual) {
+            (Value::Object(fields), Value::Object(_)) => {
+                fields.iter().all(|(field, value)| self.has(value, &actual[field]))
+            }
+            (Value::Array(items), Value::Array(all)) => {
+                items.len() == all.len()
+                    && items.iter().zip(all).all(|(item, own)| self.has(item, own))
+            }
+            (Value::String(_), _) => self.matches(expected, actual),
+            _ => expected == actual,
         }
     }
 

@@ -54,6 +54,10 @@ fn a_wrong_expectation_fails() {
         "keys = ['B', 'A']",
         "error = 'cycle'",
         "warning = 'unknown_key'",
+        "has = { variables = { A = 'b' } }",
+        "has = { warnings = [{}] }",
+        "has = { misspelt = {} }",
+        "lacks = ['\"B\"']",
         "misspelt = true",
     ] {
         let case = format!(
@@ -79,21 +83,30 @@ fn run(rpc: &mut Rpc, case: &Value, dialect: &Value) -> Result<(), String> {
         environment["services"] =
             json!({ "web": { "variables": chain(length, case["tail_first"] == true) } });
     }
-    let mut judge = Judge::default();
+    let (mut judge, mut change_set) = (Judge::default(), Value::Null);
     for (number, step) in case["step"].as_array().unwrap().iter().enumerate() {
-        let (op, field) = [("resolve", "service"), ("redact", "service"), ("apply", "changes")]
-            .into_iter()
-            .find(|(op, _)| step.get(op).is_some())
-            .unwrap();
-        let mut request = pick(step, &["commit", "staged", "chunks"]);
-        request["op"] = json!(op);
+        let fields = "op service key address changes commit staged chunks supplied fingerprint_key";
+        let mut request = pick(step, &Vec::from_iter(fields.split(' ')));
+        for (op, field) in [("resolve", "service"), ("redact", "service"), ("apply", "changes")] {
+            if let Some(argument) = step.get(op) {
+                (request["op"], request[field]) = (json!(op), argument.clone());
+            }
+        }
         request["dialect"] = dialect.clone();
         request["environment"] = environment.clone();
-        request[field] = step[op].clone();
+        if let Some(access) =
+            step.get("access").or(case.get("access")).filter(|&given| given != false)
+        {
+            request["access"] = access.clone();
+        }
+        if request["op"] == "commit" {
+            request["change_set"] = change_set.clone();
+        }
 
         let answer = judge.step(step, &rpc.ask(request.to_string()));
         let answer = answer.map_err(|why| format!("step {}: {why}", number + 1))?;
         environment = answer.get("environment").cloned().unwrap_or(environment);
+        change_set = answer.get("change_set").cloned().unwrap_or(change_set);
     }
     Ok(())
 }

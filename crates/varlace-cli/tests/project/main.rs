@@ -11,6 +11,7 @@ mod keyless;
 mod layers;
 mod members;
 mod merges;
+mod outside;
 mod own_keys;
 mod previews;
 mod reports;
@@ -51,7 +52,9 @@ fn follow(page: &str, user: &Sandbox, folder: &Path) {
 
 #[test]
 fn the_manual_is_true() {
-    for page in ["docs/cli.md", "docs/environments.md", "docs/run.md", "docs/teams.md"] {
+    for page in
+        ["docs/cli.md", "docs/environments.md", "docs/outside.md", "docs/run.md", "docs/teams.md"]
+    {
         let user = Sandbox(tempfile::tempdir().unwrap());
         user.write("shop/.env", "STRIPE_KEY=sk_test_4471\nWORKERS=4\n");
         follow(page, &user, &user.path("shop"));

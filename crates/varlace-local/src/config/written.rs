@@ -68,7 +68,12 @@ pub(super) fn values<'a>(
             Value::String(text) => Ok(Content::Text(text.clone())),
             Value::Table(table) => match Vec::from_iter(table).as_slice() {
                 [(field, Value::Boolean(true))] if *field == "required" => Ok(Content::Required),
-                [(field, Value::String(address))] if *field == "from" => outside(address),
+                [(field, Value::String(address))] if *field == "from" => {
+                    outside(name.get_ref(), address)
+                }
+                _ if table.contains_key("from") => {
+                    Err(no_value().with_help("`from` is a string, and stands alone"))
+                }
                 _ => Err(no_value()),
             },
             Value::Array(_) => Err(no_value()),
@@ -90,8 +95,10 @@ fn no_value() -> Diagnostic {
 }
 
 /// What is no address may be the secret itself, so its line is not shown.
-fn outside(text: &str) -> std::result::Result<Content, Diagnostic> {
-    let invalid = |message: String| Diagnostic::new("invalid_address", message).unquoted();
+fn outside(key: &str, text: &str) -> std::result::Result<Content, Diagnostic> {
+    let invalid = |message: String| {
+        Diagnostic::new("invalid_address", format!("{key}: {message}")).unquoted()
+    };
     let address = text.parse::<OutsideAddress>().map_err(|error| invalid(error.to_string()))?;
     providers::check(&address).map_err(|rule| invalid(rule.to_owned()))?;
     Ok(Content::Outside(address))

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use varlace::ast::{MASK, Stored};
-use varlace::{Tier, Variable};
+use varlace::{Pending, Tier, Variable};
 
 use super::gate::Editor;
 use super::values::{Changed, Value, draft_set};
@@ -37,6 +37,8 @@ pub enum Skipped {
     Empty,
     /// The platform gives it.
     Injected,
+    /// It is or reaches an outside value, of which the file may hold a copy.
+    Outside,
     /// The file has its key alone, or only passes it on.
     NoValue,
 }
@@ -77,7 +79,7 @@ impl Editor {
         options: ImportOptions<'_>,
     ) -> Result<Imported> {
         let loaded = self.load(environment)?;
-        let current = current(&loaded, service, options.commit)?;
+        let (current, outside) = current(&loaded, service, options.commit)?;
         let present = |key: &str| present(&loaded, &Address::new(service, key), current.get(key));
         let dollars = match options {
             ImportOptions { literal: true, .. } => Dollars::Literal,
@@ -98,7 +100,9 @@ impl Editor {
                 literal: options.literal,
                 secret: said.is_secret(key),
             };
-            if let Some(why) = why_to_skip(&loaded, &value, current.get(key)) {
+            let is_outside = outside.contains(key) && value.secret.is_none();
+            let why = why_to_skip(&loaded, &value, current.get(key));
+            if let Some(why) = why.or(is_outside.then_some(Skipped::Outside)) {
                 skipped.entry(why).or_default().push(key.clone());
                 continue;
             }
@@ -121,17 +125,18 @@ impl Editor {
 }
 
 /// What the service gets now. For the shared tier, it is what the first app that inherits each key gets.
+/// Beside that come the keys that reach an outside value.
 fn current(
     loaded: &Loaded<'_>,
     service: Option<&str>,
     commit: Option<&str>,
-) -> Result<BTreeMap<String, Current>> {
+) -> Result<(BTreeMap<String, Current>, BTreeSet<String>)> {
     let environment = loaded.environment();
     let apps = environment.services().filter(|(_, service)| service.inherits());
     let readers: Vec<&str> =
         service.map_or_else(|| apps.map(|(name, _)| name).collect(), |name| vec![name]);
     let mut unread: BTreeSet<&str> = environment.shared.keys().map(String::as_str).collect();
-    let mut current = BTreeMap::new();
+    let (mut current, mut outside) = (BTreeMap::new(), BTreeSet::new());
     for reader in readers {
         loaded.project.engine.resolve_each(environment, reader, commit, |key, resolved| {
             let tier = environment.variable(reader, key).map_or(Tier::Injected, |(tier, _)| tier);
@@ -139,6 +144,10 @@ fn current(
                 return;
             }
             unread.remove(key);
+            if resolved.as_ref().is_err_and(|problem| problem.code() == Pending::NotSupplied.code())
+            {
+                outside.insert(key.to_owned());
+            }
             if let Ok(value) = resolved {
                 current.entry(key.to_owned()).or_insert_with(|| Current {
                     text: value.expose().to_owned(),
@@ -151,7 +160,7 @@ fn current(
             break;
         }
     }
-    Ok(current)
+    Ok((current, outside))
 }
 
 fn present(loaded: &Loaded<'_>, address: &Address, current: Option<&Current>) -> Present {

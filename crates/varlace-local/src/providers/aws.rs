@@ -37,6 +37,10 @@ impl Provider for Aws {
         vec![("AWS_CLI_HISTORY_FILE", no_file), ("AWS_CLI_AUTO_PROMPT", "off".to_owned())]
     }
 
+    fn is_noise(&self, line: &str) -> bool {
+        line.contains("Unable to record CLI history")
+    }
+
     fn value(&self, address: &OutsideAddress, output: &str) -> Result<String, Why> {
         let answer: Answer =
             serde_json::from_str(output).map_err(|_| "`aws` printed no secret as JSON")?;

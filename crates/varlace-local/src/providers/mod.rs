@@ -31,6 +31,11 @@ trait Provider {
         Vec::new()
     }
 
+    /// Whether a line of its standard error only follows from those.
+    fn is_noise(&self, _line: &str) -> bool {
+        false
+    }
+
     /// The value, from all that the program has printed.
     fn value(&self, address: &OutsideAddress, output: &str) -> Result<String, Why>;
 }
@@ -89,7 +94,7 @@ fn run<'a>(
     let provider = provider_of(first);
     let mut command = Command::new(name);
     command.args(arguments).envs(provider.variables());
-    match program::output(&mut command, limit) {
+    match program::output(&mut command, limit, |line| provider.is_noise(line)) {
         Ok(output) => {
             let value = |address| provider.value(address, &output).map(Written::from);
             addresses.iter().map(|&address| (address, value(address))).collect()

@@ -36,11 +36,17 @@ struct Heard {
 /// What the program prints, if it succeeds. The reason why not follows its name in a sentence.
 ///
 /// It stays in the user's process group, so that it can ask on the terminal and Ctrl-C ends it.
-pub(super) fn output(command: &mut Command, limit: Duration) -> Result<String, Why> {
+pub(super) fn output(
+    command: &mut Command,
+    limit: Duration,
+    is_noise: impl Fn(&str) -> bool,
+) -> Result<String, Why> {
     command.env_remove(Keyring::VARIABLE);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => "is not on PATH".to_owned(),
+        io::ErrorKind::NotFound => {
+            "is not on PATH, or names an interpreter that is missing".to_owned()
+        }
         _ => format!("cannot be run: {error}"),
     })?;
     let mut heard = Heard::from(&mut child);
@@ -54,7 +60,7 @@ pub(super) fn output(command: &mut Command, limit: Duration) -> Result<String, W
             why
         }
     };
-    Err(match heard.complaint().as_str() {
+    Err(match heard.complaint(is_noise).as_str() {
         "" => why,
         complaint => format!("{why}, and said: {complaint}"),
     })
@@ -108,7 +114,11 @@ impl Heard {
                 return Err("printed over 4 MiB".to_owned());
             }
         }
-        Err(format!("took over {} s", limit.as_secs_f64()))
+        let seconds = limit.as_secs_f64();
+        Err(match child.try_wait() {
+            Ok(Some(_)) => format!("ended, but a job of its kept its output open for {seconds} s"),
+            _ => format!("took over {seconds} s (VARLACE_FETCH_TIMEOUT)"),
+        })
     }
 
     /// Says whether one came within `wait`.
@@ -128,7 +138,7 @@ impl Heard {
     }
 
     /// What it wrote to standard error, as one line. Any value that it printed too is masked there.
-    fn complaint(mut self) -> String {
+    fn complaint(mut self, is_noise: impl Fn(&str) -> bool) -> String {
         let start = Instant::now();
         while self.output.len() <= LONGEST_OUTPUT
             && start.elapsed() < LAST_WORDS
@@ -138,8 +148,9 @@ impl Heard {
             return String::new();
         };
         let masked = redactor.redact(&self.errors);
-        let words =
-            Vec::from_iter(String::from_utf8_lossy(&masked).split_whitespace().map(str::to_owned));
+        let masked = String::from_utf8_lossy(&masked);
+        let lines = masked.lines().filter(|line| !is_noise(line));
+        let words = Vec::from_iter(lines.flat_map(str::split_whitespace));
         words.join(" ").chars().filter(|c| !c.is_control()).take(LONGEST_COMPLAINT).collect()
     }
 }

@@ -30,10 +30,12 @@ struct Metadata {
 
 impl Provider for Vault {
     fn check(&self, address: &OutsideAddress) -> Result<(), &'static str> {
-        address
-            .field()
-            .map(drop)
-            .ok_or("an address in Vault names a field, as in vault:secret/shop#key")
+        match address.field().is_some() && !address.path().starts_with("//") {
+            true => Ok(()),
+            false => Err(
+                "an address in Vault is a mount, a path and a field, as in vault:secret/shop#key",
+            ),
+        }
     }
 
     fn words(&self, address: &OutsideAddress) -> Vec<String> {

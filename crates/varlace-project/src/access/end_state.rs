@@ -4,6 +4,7 @@
 
 use varlace_ast::{Part, Span, Stored};
 
+use super::changes::admit_settings;
 use super::{Access, Forbidden, Sight};
 use crate::apply::Drafted;
 use crate::index::{host_named_by, references};
@@ -27,6 +28,16 @@ pub(crate) fn admit_drafted(
         }
     }
     let edits = drafted.edits(before.environment);
+    // To remove a service and add it again is an update, which would drop its injected values.
+    let formers = edits.former_names();
+    for (name, new) in &edits.updated {
+        let old = before.environment.service(formers.get(name.as_str()).unwrap_or(&name.as_str()));
+        if let Err(problem) =
+            admit_settings(&sight, name, old.is_some_and(|old| old.injected != new.injected))
+        {
+            refusals.push(problem);
+        }
+    }
     let is_written = |address: &Address| drafted.log.write(address).is_some();
     refuse_uncovered(&sight, before, &edits, &is_written, &mut refusals);
     refusals.sort_from(0);
@@ -130,7 +141,11 @@ pub(super) fn refuse_uncovered(
                 refusals.merge(refusal.in_service(name), None);
             } else if is_forbidden {
                 let address = Address::new(Some(name), key);
-                refusals.push(Forbidden::Uncovers.problem().in_variable(&address));
+                let refusal = match tier {
+                    Some(Tier::Shared) => Forbidden::UncoversShared,
+                    _ => Forbidden::UncoversFile,
+                };
+                refusals.push(refusal.problem().in_variable(&address));
             }
         }
     }

@@ -34,9 +34,13 @@ pub enum Forbidden {
     #[error("only the platform may change injected values")]
     Injected,
 
-    /// A removal that uncovers what they could not have written, or may not read.
-    #[error("this would uncover a value of a lower tier that you may not read or use")]
-    Uncovers,
+    /// A removal that uncovers a file's value which they may not read, or could not have written.
+    #[error("this would uncover a value of the service's file, which has what you may not read")]
+    UncoversFile,
+
+    /// A removal that uncovers a shared variable which they may not read.
+    #[error("this would uncover the shared variable, which you may not read")]
+    UncoversShared,
 
     /// An app that would gain a shared variable which they may not read.
     #[error("{service} would inherit shared variables that you may not read")]
@@ -49,7 +53,7 @@ pub enum Forbidden {
 impl Forbidden {
     pub(crate) fn help(&self) -> Option<&'static str> {
         match self {
-            Self::Uncovers => Some("set another value instead"),
+            Self::UncoversFile | Self::UncoversShared => Some("set another value instead"),
             Self::Inherits { .. } => Some("turn its `inherit` off"),
             _ => None,
         }

@@ -14,7 +14,7 @@ use crate::OutsideAddress;
 /// | `db.URL`, `db.PUBLIC_*` | that variable of `db`; those whose keys start so |
 /// | `web.*` | the service `web`, with all its variables |
 /// | `team-*.*`, `*.PORT` | the same, in each service whose name starts so |
-/// | `"Cal.com".*` | in quotes, a name with a dot, a colon or a star |
+/// | `"Cal.com".*` | in quotes, a name with any of `.:*?,!` |
 /// | `shared:LOG`, `shared:*` | shared variables |
 /// | `*` | everything, with the environment's own settings |
 ///

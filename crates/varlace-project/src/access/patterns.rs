@@ -23,7 +23,7 @@ enum Glob {
 impl Glob {
     fn parse(text: &str) -> Option<Self> {
         let (name, has_star) = text.strip_suffix('*').map_or((text, false), |start| (start, true));
-        if text.is_empty() || name.contains('*') || text.trim() != text {
+        if text.is_empty() || name.contains(['*', '?', ',', '!']) || text.trim() != text {
             return None;
         }
         Some(if has_star { Self::Start(name.into()) } else { Self::Whole(name.into()) })

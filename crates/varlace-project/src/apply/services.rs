@@ -31,7 +31,9 @@ impl Draft<'_> {
 
     pub(super) fn update_service(&mut self, update: UpdateService) -> Result<(), Problem> {
         let Some(name) = update.service.clone() else { return self.update_environment(update) };
-        let given = update.clone().applied_to(Settings::default());
+        let mut given = update.clone().applied_to(Settings::default());
+        given.kind =
+            self.environment.service(&name).map(|old| old.kind.clone()).unwrap_or_default();
         validity::check_texts(self.dialect, &given).map_err(|problem| problem.in_service(&name))?;
         let service =
             self.environment.service_mut(&name).ok_or_else(|| Problem::no_service(&name))?;

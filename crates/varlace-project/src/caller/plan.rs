@@ -3,11 +3,17 @@ use std::collections::BTreeMap;
 use varlace_ast::MASK;
 
 use crate::access::Sight;
-use crate::{Difference, Effect, Resource, ServiceAction, ServiceDifference, Summary};
+use crate::{Difference, Effect, Plan, Resource, ServiceAction, ServiceDifference, Summary};
 
 impl Sight<'_> {
-    pub(crate) fn summary(&self, whole: Summary) -> Summary {
-        let Summary { differences, services, mut redeploy, effects, mut blocked, warnings } = whole;
+    pub(crate) fn summary(&self, plan: &Plan) -> Summary {
+        let Summary { mut differences, services, mut redeploy, effects, mut blocked, warnings } =
+            plan.summary().clone();
+        let variables = plan.edits().compared(plan.before().environment(), plan.environment());
+        for (difference, (_, old, new)) in differences.iter_mut().zip(variables) {
+            self.censor_hosts(old, &mut difference.before);
+            self.censor_hosts(new, &mut difference.after);
+        }
         let effects = self.effects(effects);
         for wave in &mut redeploy {
             wave.retain(|service| effects.contains_key(service));
@@ -35,6 +41,7 @@ impl Sight<'_> {
         self.censor_text(owner, &mut difference.before);
         self.censor_text(owner, &mut difference.after);
         self.censor_address(&mut difference.from);
+        self.censor_address(&mut difference.was_from);
         difference.references.retain(|target| reads(target.service.as_deref(), &target.key));
         Some(difference)
     }
@@ -42,6 +49,12 @@ impl Sight<'_> {
     fn service(&self, mut difference: ServiceDifference) -> Option<ServiceDifference> {
         if let Some(from) = difference.from.as_mut().filter(|from| !self.knows(from)) {
             MASK.clone_into(from);
+        }
+        if let Some(name) = &difference.service {
+            difference.after.take_if(|_| !self.reads_all_of(name));
+            if let Some(settings) = &mut difference.after {
+                settings.injected.retain(|key, _| self.reads(name, key));
+            }
         }
         let is_shown = match (&difference.service, difference.action) {
             (None, _) => true,

@@ -1,10 +1,11 @@
 //! A readable variable may be built from ones that are not. Its text then has a mask for each.
 
-use varlace_ast::{Argument, Expression, MASK, Segment, Term};
+use varlace_ast::{Argument, Expression, MASK, Part, Produced, Segment, Term};
 use varlace_grammar::arguments;
 
 use crate::access::Sight;
-use crate::{Resource, VariableView};
+use crate::index::host_named_by;
+use crate::{Resource, Variable, VariableView};
 
 /// It is no valid expression, so an edit that keeps it is not taken for the whole value.
 const HIDDEN_EXPRESSION: &str = "${{ *** }}";
@@ -25,6 +26,22 @@ impl Sight<'_> {
             _ => segment.source().text,
         });
         *text = shown.collect();
+    }
+
+    /// For the stored text of `variable`, which has host names in place of their calls.
+    pub(super) fn censor_hosts(&self, variable: Option<&Variable>, text: &mut Option<String>) {
+        let stored = variable.and_then(Variable::outline);
+        let Some(stored) = stored.filter(|stored| text.as_deref() == Some(stored.text())) else {
+            return;
+        };
+        let is_hidden =
+            |produced: &Produced| host_named_by(produced).is_some_and(|name| !self.knows(name));
+        let parts = stored.to_parts();
+        let shown = parts.iter().map(|part| match part {
+            Part::Produced(produced) if is_hidden(produced) => HIDDEN_EXPRESSION,
+            _ => part.stored(),
+        });
+        *text = Some(shown.collect());
     }
 
     pub(super) fn censor_address(&self, address: &mut Option<String>) {

@@ -50,6 +50,9 @@ pub struct Difference {
     /// The outside address that it has now, or that a removal uncovers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<String>,
+    /// The outside address that it had before.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub was_from: Option<String>,
 }
 
 /// They are sorted by address.
@@ -85,6 +88,7 @@ fn difference(
             .map(|new| references::added(step, &address, old, new))
             .unwrap_or_default(),
         from: brought.and_then(Variable::outside).map(ToString::to_string),
+        was_from: old.and_then(Variable::outside).map(ToString::to_string),
         tier: address.tier(),
         service: address.service,
         key: address.key,

@@ -65,7 +65,7 @@ impl Plan {
 
     /// The same for one caller: it names nothing that they may not read, so do not redeploy by it.
     pub fn summary_for(&self, access: &dyn Access) -> Summary {
-        Sight::new(access, self.scope()).summary(self.summary.clone())
+        Sight::new(access, self.scope()).summary(self)
     }
 
     pub(crate) fn before(&self) -> &Snapshot {

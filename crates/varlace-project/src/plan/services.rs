@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Edits, Environment};
+use crate::{Edits, Environment, Settings};
 
 /// One service that a change set adds, removes, renames or updates.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,6 +17,9 @@ pub struct ServiceDifference {
     /// The names of the settings that change, if it is updated.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub settings: Vec<String>,
+    /// All of its settings afterwards, if it is added or updated. The environment has only a `host`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<Settings>,
 }
 
 /// What happens to a service.
@@ -37,12 +40,16 @@ pub enum ServiceAction {
 
 impl ServiceDifference {
     fn new(action: ServiceAction, service: Option<&String>) -> Self {
-        Self { action, service: service.cloned(), from: None, settings: Vec::new() }
+        Self { action, service: service.cloned(), from: None, settings: Vec::new(), after: None }
     }
 
-    fn updated(service: Option<&String>, settings: impl IntoIterator<Item = &'static str>) -> Self {
+    fn updated(
+        service: Option<&String>,
+        settings: impl IntoIterator<Item = &'static str>,
+        after: Settings,
+    ) -> Self {
         let settings = settings.into_iter().map(str::to_owned).collect();
-        Self { settings, ..Self::new(ServiceAction::Updated, service) }
+        Self { settings, after: Some(after), ..Self::new(ServiceAction::Updated, service) }
     }
 }
 
@@ -58,9 +65,10 @@ pub(super) fn of(before: &Environment, edits: &Edits) -> Vec<ServiceDifference> 
             ..ServiceDifference::new(ServiceAction::Renamed, Some(to))
         });
     }
-    all.extend(
-        edits.added.keys().map(|name| ServiceDifference::new(ServiceAction::Added, Some(name))),
-    );
+    for (name, settings) in &edits.added {
+        let added = ServiceDifference::new(ServiceAction::Added, Some(name));
+        all.push(ServiceDifference { after: Some(settings.clone()), ..added });
+    }
 
     if let Some(new) = &edits.heading {
         let fields = [
@@ -68,15 +76,22 @@ pub(super) fn of(before: &Environment, edits: &Edits) -> Vec<ServiceDifference> 
             ("name", new.name != before.name),
             ("host", new.host != before.host),
         ];
+        let mut after = Settings::default();
+        after.host.clone_from(&new.host);
         all.push(ServiceDifference::updated(
             None,
             fields.into_iter().filter_map(|(name, differs)| differs.then_some(name)),
+            after,
         ));
     }
     let formers = edits.former_names();
     for (name, new) in &edits.updated {
         let old = before.service(formers.get(name.as_str()).unwrap_or(&name.as_str()));
-        all.extend(old.map(|old| ServiceDifference::updated(Some(name), old.differences(new))));
+        all.extend(
+            old.map(|old| {
+                ServiceDifference::updated(Some(name), old.differences(new), new.clone())
+            }),
+        );
     }
     all
 }

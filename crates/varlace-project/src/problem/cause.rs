@@ -184,6 +184,10 @@ pub enum ChangeError {
     #[error("a template cannot give its services injected values")]
     InjectedInTemplate,
 
+    /// A group with values of the platform's.
+    #[error("a group is never deployed, and has no injected values")]
+    InjectedInGroup,
+
     /// What the caller may not do.
     #[error(transparent)]
     Forbidden(Forbidden),
@@ -197,9 +201,9 @@ pub enum ChangeError {
     FaultInHidden,
 
     /// A staged change set that would now do something else.
-    #[error("the change set differs from its review, in {what}")]
+    #[error("the review is out of date: {what}")]
     StaleReview {
-        /// What differs, in words.
+        /// What has changed, in words.
         what: String,
     },
 
@@ -240,6 +244,7 @@ impl ChangeError {
             | Self::SharedReference { .. }
             | Self::UnknownChange
             | Self::InjectedInTemplate
+            | Self::InjectedInGroup
             | Self::AddressInTemplate
             | Self::RotatedOutside
             | Self::NothingToRotate => "not_allowed_here",

@@ -92,9 +92,9 @@ impl Sight<'_> {
             Cause::Change(ChangeError::Forbidden(_)) => {
                 ChangeError::Forbidden(Forbidden::Write("all that this changes".to_owned()))
             }
-            Cause::Change(ChangeError::StaleReview { .. }) => {
-                ChangeError::StaleReview { what: "something that you may not read".to_owned() }
-            }
+            Cause::Change(ChangeError::StaleReview { .. }) => ChangeError::StaleReview {
+                what: "something that you may not read has changed".to_owned(),
+            },
             _ if self.scope.before().is_some() => ChangeError::DisturbsHidden,
             _ => ChangeError::FaultInHidden,
         }

@@ -24,6 +24,7 @@ impl ChangeError {
             Self::OutsideTemplate { service, choices } => return choices.hint(service.shown()),
             Self::InjectedInTemplate => "the platform gives those, with `update_service`",
             Self::AddressInTemplate => "make it required, and give it its address once installed",
+            Self::InjectedInGroup => "set a variable instead",
             Self::RotatedOutside => "change it there",
             Self::Forbidden(forbidden) => forbidden.help()?,
             Self::DisturbsHidden | Self::FaultInHidden => "ask someone who may",

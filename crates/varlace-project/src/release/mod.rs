@@ -17,7 +17,9 @@ use varlace_ast::{Error, ErrorKind};
 use varlace_redact::{Redactor, TooLarge};
 use varlace_resolve::{Resolved, Source};
 
+use crate::problem::List;
 use crate::scope::{ANY_COMMIT, Scope};
+use crate::verify::urls;
 use crate::{OutsideAddress, Problem};
 
 /// All the variables of one service, resolved. `Debug` prints its keys and none of its values.
@@ -35,11 +37,28 @@ impl<'a> Release<'a> {
         commit: Option<&'a str>,
         supplied: &'a Supplied,
     ) -> Result<Self, Problem> {
-        let release = Self::in_scope(scope.with_true_values(supplied), service, commit)?;
-        if supplied.any_holds_nul() {
+        let mut release = Self::in_scope(scope.with_true_values(supplied), service, commit)?;
+        // No write or check has seen these values.
+        if !supplied.is_empty() {
             release.check_no_nul(supplied)?;
+            release.warn_of_urls(commit);
         }
         Ok(release)
+    }
+
+    fn warn_of_urls(&mut self, commit: Option<&'a str>) {
+        let scope = self.scope.releasing(self.service, commit);
+        let (mut resolver, mut warnings) = (scope.resolver(), List::default());
+        for (service, key) in self.reached() {
+            let variable = scope.environment.variable(service, key);
+            let Some(stored) = variable.and_then(|(_, variable)| variable.value()) else {
+                continue;
+            };
+            for warning in urls::raw_references(scope.dialect, &mut resolver, service, stored) {
+                warnings.push(warning.seen_by(scope.environment, service, key));
+            }
+        }
+        self.warnings.extend(warnings.finish(scope));
     }
 
     pub(crate) fn with_warnings(mut self, map: impl FnOnce(Vec<Problem>) -> Vec<Problem>) -> Self {
@@ -47,7 +66,6 @@ impl<'a> Release<'a> {
         self
     }
 
-    /// A write refuses a NUL byte, but no write has seen what is supplied.
     fn check_no_nul(&self, supplied: &Supplied) -> Result<(), Problem> {
         for (service, key, address) in self.outside() {
             if supplied.get(address).is_some_and(|text| text.contains('\0')) {
@@ -110,7 +128,7 @@ impl<'a> Release<'a> {
         Redactor::new(self.expose_secrets())
     }
 
-    /// What a lenient dialect let through: at most 100 faults.
+    /// What a lenient dialect let through, and with supplied values `raw_in_url`: at most 100 of each.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
     }

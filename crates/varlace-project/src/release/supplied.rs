@@ -29,7 +29,7 @@ impl Supplied {
         self.0.get(address.as_str()).map(Written::expose)
     }
 
-    pub(crate) fn any_holds_nul(&self) -> bool {
-        self.0.values().any(|value| value.expose().contains('\0'))
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 }

@@ -5,14 +5,14 @@
 mod points;
 mod reach;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use self::points::Point;
 use crate::problem::List;
-use crate::{Change, ChangeError, Options, Plan, Problem, Problems, Put, Snapshot};
+use crate::{Action, Change, ChangeError, Options, Plan, Problem, Problems, Put, Snapshot};
 
 /// A change set with its draws made and its secrecy fixed, to store until it is committed.
 ///
@@ -38,7 +38,7 @@ use crate::{Change, ChangeError, Options, Plan, Problem, Problems, Put, Snapshot
     derive(schemars::JsonSchema),
     schemars(description = "A staged change set. Give it back exactly as it came.")
 )]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a change set as `stage` gave it")]
 pub struct Staged {
     /// The changes, as they were asked for.
     changes: Vec<Change>,
@@ -66,10 +66,18 @@ impl Staged {
     pub(crate) fn commit(&self, on: &Snapshot, options: Options<'_>) -> Result<Plan, Problems> {
         let plan = on.apply_with(self.changes.iter().cloned(), options.reviewed(&self.put))?;
         let now = points::of(&plan);
-        let lost = self.reviewed.difference(&now).filter(|point| !point.may_lapse());
+        let mut changed = BTreeMap::new();
+        for point in self.reviewed.difference(&now).filter(|point| !point.may_lapse()) {
+            changed.insert(point.subject(), (point, Action::Removed));
+        }
+        for point in now.difference(&self.reviewed) {
+            let known =
+                changed.entry(point.subject()).and_modify(|(_, action)| *action = Action::Changed);
+            known.or_insert((point, Action::Added));
+        }
         let mut refusals = List::default();
-        for point in BTreeSet::from_iter(now.difference(&self.reviewed).chain(lost)) {
-            let problem = Problem::new(ChangeError::StaleReview { what: point.what() });
+        for (point, action) in changed.into_values() {
+            let problem = Problem::new(ChangeError::StaleReview { what: point.what(action) });
             refusals.merge(point.place(problem), None);
         }
         let scope = plan.scope();

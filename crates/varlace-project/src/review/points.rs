@@ -9,7 +9,7 @@ use varlace_ast::Excerpt;
 use varlace_model::Fingerprint;
 
 use super::reach;
-use crate::{Action, Address, Plan, Problem, Settings, Tier, Variable};
+use crate::{Action, Address, OutsideAddress, Plan, Problem, Settings, Tier, Variable};
 
 /// One thing that a change set does.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ enum Aspect {
     Writes,
     /// How a resolved value changes.
     Alters,
-    /// Whether a variable that it brings into a service is secret.
+    /// Whether a variable that it brings into a service is secret, and its outside address.
     Reaches,
     /// A warning's code.
     Warns,
@@ -63,21 +63,33 @@ impl Point {
         self.aspect == Aspect::Warns
     }
 
-    /// In words, what differs if this point does.
-    pub(super) fn what(&self) -> String {
-        match (self.aspect, self.service.as_deref().map(Excerpt::from)) {
-            (Aspect::Environment, _) => "the environment that it was staged for".into(),
-            (Aspect::Removes | Aspect::Adds | Aspect::Sets, Some(service)) => {
-                format!("what it does to the service {service}")
+    /// What it is about. Two points with the same are one thing, changed.
+    pub(super) fn subject(&self) -> impl Ord + use<'_> {
+        (self.aspect, &self.service, &self.key)
+    }
+
+    /// In words, what has happened to it since the review.
+    pub(super) fn what(&self, action: Action) -> String {
+        let what = match (self.aspect, action) {
+            (Aspect::Environment, _) => "it was staged for another environment",
+            (Aspect::Removes | Aspect::Adds | Aspect::Sets, _) => match self.service.as_deref() {
+                Some(service) => {
+                    return format!("the service {} has changed", Excerpt::from(service));
+                }
+                None => "the host pattern has changed",
+            },
+            (Aspect::Writes, Action::Added) => "the change set would now write or remove this too",
+            (Aspect::Writes, _) => "this has changed, or what would be written to it has",
+            (Aspect::Alters, Action::Added) => "the change set would now alter this value too",
+            (Aspect::Alters, _) => "the change set would no longer alter this value in that way",
+            (Aspect::Reaches, Action::Added) => "what the change set references now leads to this",
+            (Aspect::Reaches, Action::Removed) => "what it references no longer leads to this",
+            (Aspect::Reaches, Action::Changed) => {
+                "the change set leads to this, whose secrecy or outside address has changed"
             }
-            (Aspect::Removes | Aspect::Adds | Aspect::Sets, None) => {
-                "what it does to the host pattern".into()
-            }
-            (Aspect::Writes, _) => "what it replaces or writes here".into(),
-            (Aspect::Alters, _) => "its effect on this value".into(),
-            (Aspect::Reaches, _) => "whether it brings this into a service, or as a secret".into(),
-            (Aspect::Warns, _) => "what it is warned of".into(),
-        }
+            (Aspect::Warns, _) => "the change set now gets a warning here",
+        };
+        what.to_owned()
     }
 
     pub(super) fn place(&self, problem: Problem) -> Problem {
@@ -106,8 +118,11 @@ pub(super) fn of(plan: &Plan) -> BTreeSet<Point> {
             points.insert(Point::new(Aspect::Alters, place, [Some(action)]));
         }
     }
-    for ((service, key), is_secret) in reach::of(plan) {
-        let detail = [is_secret.then_some("secret")];
+    let dialect = plan.snapshot().engine().dialect();
+    for ((service, key), variable) in reach::of(plan) {
+        let is_secret = variable.is_some_and(|variable| dialect.own_secrecy(variable).is_secret());
+        let address = variable.and_then(Variable::outside).map(OutsideAddress::as_str);
+        let detail = [is_secret.then_some("secret"), address];
         points.insert(Point::new(Aspect::Reaches, (Some(service), Some(key)), detail));
     }
     for warning in plan.warnings() {

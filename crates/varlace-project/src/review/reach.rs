@@ -3,28 +3,23 @@
 
 use std::collections::BTreeMap;
 
-use varlace_resolve::{Source, Value};
+use varlace_resolve::Source;
 
 use crate::index::{Named, references, target};
-use crate::{Environment, Plan};
+use crate::{Environment, Plan, Variable};
 
-/// Each that exists, with whether it is secret.
-pub(super) fn of(plan: &Plan) -> BTreeMap<Named<'_>, bool> {
+/// Each that exists, with what is stored for it unless it is injected.
+pub(super) fn of(plan: &Plan) -> BTreeMap<Named<'_>, Option<&Variable>> {
     let scope = plan.snapshot().scope();
     let mut reached = BTreeMap::new();
     let mut stack = starts(plan);
     while let Some((service, key)) = stack.pop() {
-        if reached.contains_key(&(service, key)) {
+        if reached.contains_key(&(service, key)) || scope.get(service, key).is_err() {
             continue;
         }
-        let (text, is_secret) = match scope.get(service, key) {
-            Ok(Value::Stored { text, secret }) => (text, secret),
-            Ok(Value::Plain { secret, .. }) => ("", secret),
-            Ok(Value::Injected(_)) => ("", false),
-            Ok(_) => ("", true),
-            Err(_) => continue,
-        };
-        reached.insert((service, key), is_secret);
+        let variable = scope.environment.variable(service, key).map(|(_, variable)| variable);
+        reached.insert((service, key), variable);
+        let text = variable.and_then(Variable::outline).map_or("", |stored| stored.text());
         let references = references(&scope.dialect.syntax, text);
         stack.extend(references.map(|(_, reference)| target(reference, service)));
     }
@@ -36,6 +31,9 @@ fn starts(plan: &Plan) -> Vec<Named<'_>> {
     let (before, after) = (plan.before().environment(), plan.environment());
     let mut starts = Vec::new();
     for difference in plan.differences() {
+        if let (Some(service), Some(_)) = (&difference.service, &difference.from) {
+            starts.push((service.as_str(), difference.key.as_str()));
+        }
         for target in &difference.references {
             match &target.service {
                 Some(service) => starts.push((service.as_str(), target.key.as_str())),

@@ -5,7 +5,7 @@ mod check;
 mod impact;
 mod sizes;
 mod survey;
-mod urls;
+pub(crate) mod urls;
 pub(crate) mod validity;
 mod verdict;
 

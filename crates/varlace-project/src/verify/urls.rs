@@ -8,7 +8,7 @@ use crate::scope::Scope;
 use crate::{ChangeError, Dialect, Problem};
 
 /// The warnings for one value that `service` sees, with spans in its stored text.
-pub(super) fn raw_references<'a>(
+pub(crate) fn raw_references<'a>(
     dialect: &Dialect,
     resolver: &mut Resolver<'a, Scope<'a>>,
     service: &'a str,

@@ -23,6 +23,13 @@ pub(crate) fn check_texts(dialect: &Dialect, settings: &Settings) -> Result<(), 
         if text.contains('\0') {
             return Err(Problem::new(ErrorKind::NulByte).in_injected(key));
         }
+        let limit = dialect.policy.limits.stored;
+        if text.len() > limit {
+            return Err(Problem::new(ErrorKind::ValueTooLarge { limit }).in_injected(key));
+        }
+        if !settings.is_deployed() {
+            return Err(Problem::new(ChangeError::InjectedInGroup).in_injected(key));
+        }
     }
     check_no_nul(settings.domains.iter().chain(&settings.branch).chain(&settings.host))
 }

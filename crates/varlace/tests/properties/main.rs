@@ -1,6 +1,7 @@
 //! Properties, on seeded random input. `cargo xtask prop` runs them with many more cases.
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::string_slice, clippy::panic)]
 
+mod access;
 mod change_sets;
 mod generate;
 mod history;
@@ -9,6 +10,7 @@ mod plans;
 mod redactor;
 mod refusals;
 mod resolver;
+mod reviews;
 mod secrecy;
 mod snapshots;
 mod text;

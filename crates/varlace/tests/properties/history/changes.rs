@@ -18,7 +18,7 @@ pub(crate) struct Generator {
 type Stored = (Option<String>, String, Place);
 
 impl Generator {
-    pub(super) fn new(dialect: &'static str, dice: Dice) -> Self {
+    pub(crate) fn new(dialect: &'static str, dice: Dice) -> Self {
         Self { dialect, dice }
     }
 
@@ -40,7 +40,7 @@ impl Generator {
         environment
     }
 
-    pub(super) fn change_set(&mut self, engine: &Engine, before: &Environment) -> Vec<Change> {
+    pub(crate) fn change_set(&mut self, engine: &Engine, before: &Environment) -> Vec<Change> {
         let length = *self.dice.pick(&[1, 1, 1, 2, 2, 4]);
         let mut changes = Vec::new();
         let mut state = before.clone();

@@ -12,8 +12,9 @@ use varlace::dialect::Injected;
 use varlace::{Change, Dialect, Engine, Environment, Options, Plan, Problems, Snapshot};
 
 pub(crate) use self::changes::Generator;
-use self::dice::Dice;
+pub(crate) use self::dice::Dice;
 pub(crate) use self::tally::Tally;
+pub(crate) use self::values::{KEYS, SERVICES};
 use crate::config;
 use crate::model::World;
 
@@ -27,6 +28,8 @@ pub(crate) struct Step<'a> {
     pub(crate) before: &'a Environment,
     pub(crate) changes: &'a [Change],
     pub(crate) outcome: &'a Result<Plan, Problems>,
+    /// For what a property makes up itself.
+    pub(crate) seed: u64,
 }
 
 impl Step<'_> {
@@ -64,8 +67,15 @@ pub(crate) fn for_each_step(mut judge: impl FnMut(&Step<'_>, &mut Tally)) -> Tal
             let before = snapshot.environment();
             let changes = &generator.change_set(engine, before);
             let outcome = snapshot.apply(changes.clone());
-            let step =
-                Step { dialect, engine, snapshot: &snapshot, before, changes, outcome: &outcome };
+            let step = Step {
+                dialect,
+                engine,
+                snapshot: &snapshot,
+                before,
+                changes,
+                outcome: &outcome,
+                seed: seed << 32 | tally.steps as u64,
+            };
             tally.steps += 1;
             if let Err(panic) = catch_unwind(AssertUnwindSafe(|| judge(&step, &mut tally))) {
                 let request = serde_json::json!({ "environment": before, "changes": changes });

@@ -4,8 +4,8 @@ use varlace::{Environment, Kind};
 
 use super::Generator;
 
-pub(super) const SERVICES: &[&str] = &["a", "b", "c", "d", "e", "f", "g", "h", "i", "j"];
-pub(super) const KEYS: &[&str] = &["A", "B", "C", "D", "E", "F", "G", "H", "I", "J", "K", "L"];
+pub(crate) const SERVICES: &[&str] = &["a", "b", "c", "d", "e", "f", "g", "h", "i", "j"];
+pub(crate) const KEYS: &[&str] = &["A", "B", "C", "D", "E", "F", "G", "H", "I", "J", "K", "L"];
 
 impl Generator {
     /// A value for `owner`, or for the shared tier.

@@ -1,0 +1,64 @@
+//! A commit does what was reviewed or nothing, and an unrelated change does not stop it.
+
+use serde_json::{from_str, to_string};
+use varlace::{Change, Options, Plan, Staged};
+
+use crate::history::{Dice, Generator, for_each_step};
+
+/// What a plan writes, and which values it changes.
+fn deeds(plan: &Plan) -> impl PartialEq + std::fmt::Debug + use<> {
+    let edits = plan.delta().edits().clone();
+    let effects = plan.effects().iter().flat_map(|(service, effects)| {
+        effects.iter().map(move |effect| (service.clone(), effect.key.clone(), effect.action))
+    });
+    let replaced = plan.differences().iter().map(|difference| difference.before.clone());
+    let services = plan.services().to_vec();
+    (edits.put, edits.deleted, services, Vec::from_iter(effects), Vec::from_iter(replaced))
+}
+
+#[test]
+fn a_commit_does_what_was_reviewed() {
+    let tally = for_each_step(|step, tally| {
+        let options = Options::default();
+        let Ok((staged, reviewed)) = step.snapshot.stage(step.changes.to_vec(), options) else {
+            return;
+        };
+        let staged: Staged = from_str(&to_string(&staged).unwrap()).unwrap();
+        let at_once = step.snapshot.commit(&staged, options).unwrap();
+        assert_eq!((at_once.delta(), at_once.summary()), (reviewed.delta(), reviewed.summary()));
+        let edits = reviewed.delta().edits().clone();
+        assert_eq!(reviewed.snapshot().commit(&staged, options).is_ok(), edits.is_empty());
+        tally.count_if("draws", edits.put.iter().any(|put| !put.variable.draws().is_empty()));
+
+        // No value references `Z`, and it cannot take a release over the limit.
+        let mut dice = Dice::new(step.seed);
+        let stays = |(name, _): &(&str, _)| {
+            !step.changes.iter().any(|change| *change == Change::remove_service(*name))
+                && !edits.renamed.contains_key(*name)
+                && reviewed.environment().service(name).is_some()
+        };
+        if let Some((service, _)) = dice.any(step.before.services().filter(stays))
+            && let Ok(later) = step.snapshot.apply([Change::set(service, "Z", "")])
+        {
+            let committed = later.snapshot().commit(&staged, options).unwrap();
+            assert_eq!(deeds(&committed), deeds(&reviewed));
+            tally.count("after an unrelated change");
+        }
+
+        let between = Generator::new(step.dialect, dice).change_set(step.engine, step.before);
+        let Ok(later) = step.snapshot.apply(between) else { return };
+        match later.snapshot().commit(&staged, options) {
+            Ok(committed) => {
+                assert_eq!(deeds(&committed), deeds(&reviewed));
+                tally.count("after any change");
+            }
+            Err(refused) => tally.count(refused.errors[0].code()),
+        }
+    });
+    tally.assert_floors(&[
+        ("draws", 100),
+        ("after an unrelated change", 500),
+        ("after any change", 250),
+        ("stale_review", 40),
+    ]);
+}
