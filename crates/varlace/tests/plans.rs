@@ -63,6 +63,7 @@ fn a_plan_has_each_service_that_changes() {
     let plan = |changes: &[Change]| {
         to_value(Engine::default().apply(&shop, changes.to_vec()).unwrap()).unwrap()
     };
+    let app = |domains: &[&str], host: Option<&str>| json!({ "kind": "app", "port": null, "domains": domains, "branch": null, "host": host });
     let second_domain =
         UpdateService::new("web").domains(vec!["a.example".into(), "b.example".into()]);
 
@@ -72,15 +73,15 @@ fn a_plan_has_each_service_that_changes() {
     );
     assert_eq!(
         plan(&[Change::add_service("new")])["services"],
-        json!([{ "action": "added", "service": "new" }])
+        json!([{ "action": "added", "service": "new", "after": app(&[], None) }])
     );
     assert_eq!(
         plan(&[second_domain.into()])["services"],
-        json!([{ "action": "updated", "service": "web", "settings": ["domains"] }])
+        json!([{ "action": "updated", "service": "web", "settings": ["domains"], "after": app(&["a.example", "b.example"], None) }])
     );
     assert_eq!(
         plan(&[Change::host_pattern(Some("h"))])["services"],
-        json!([{ "action": "updated", "service": null, "settings": ["host"] }])
+        json!([{ "action": "updated", "service": null, "settings": ["host"], "after": app(&[], Some("h")) }])
     );
     let renamed = plan(&[Change::rename_service("web", "site")]);
     assert_eq!(
