@@ -185,7 +185,8 @@ impl Snapshot {
         options: Options<'_>,
     ) -> Result<Plan, Problems> {
         let edits = drafted.edits(self.environment());
-        let Drafted { environment, log, mut findings } = drafted;
+        let Drafted { environment, mut log, mut findings } = drafted;
+        log.renames.set_new_apart(self.environment(), &edits);
         let next = self.edited(environment, &edits);
 
         let before = self.scope();

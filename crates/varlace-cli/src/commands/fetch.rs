@@ -37,7 +37,7 @@ fn limit() -> Outcome<Duration> {
     let seconds = given.to_str().and_then(|text| text.parse::<NonZeroU32>().ok());
     let seconds = seconds.ok_or_else(|| {
         Failure::usage_with(
-            "VARLACE_FETCH_TIMEOUT is not a number of seconds",
+            "VARLACE_FETCH_TIMEOUT is not a whole number of seconds above 0",
             "give one such as 120",
         )
     })?;

@@ -1,7 +1,7 @@
 //! What each change names. It is judged before it is made, so that no other error says what exists.
 
 use super::{Forbidden, Resource, Sight};
-use crate::{Change, ChangeError, Problem, Set};
+use crate::{Change, ChangeError, Kind, Problem, Set};
 
 pub(crate) fn admit_change(sight: &Sight<'_>, change: &Change) -> Result<(), Problem> {
     match change {
@@ -13,7 +13,12 @@ pub(crate) fn admit_change(sight: &Sight<'_>, change: &Change) -> Result<(), Pro
             sight.check_write(Resource::variable(service.as_deref(), key))
         }
         Change::AddService(add) => {
-            admit_settings(sight, &add.service, !add.settings.injected.is_empty())
+            admit_settings(sight, &add.service, !add.settings.injected.is_empty())?;
+            // Its variables reference each other.
+            match add.settings.kind {
+                Kind::Database(_) => sight.check_read(Resource::Service(&add.service)),
+                _ => Ok(()),
+            }
         }
         Change::UpdateService(update) => match &update.service {
             Some(service) => admit_settings(sight, service, !update.injected.is_empty()),

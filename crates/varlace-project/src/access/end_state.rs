@@ -5,12 +5,12 @@
 use varlace_ast::{Part, Span, Stored};
 
 use super::changes::admit_settings;
+use super::uncovered::refuse_uncovered;
 use super::{Access, Forbidden, Sight};
 use crate::apply::Drafted;
 use crate::index::{host_named_by, references};
-use crate::problem::List;
 use crate::scope::Scope;
-use crate::{Address, Edits, Problem, Problems, Service, Tier, Variable};
+use crate::{Address, Problem, Problems, Variable};
 
 /// Fails with all that is forbidden and with nothing else, as another error could say what exists.
 pub(crate) fn admit_drafted(
@@ -18,11 +18,10 @@ pub(crate) fn admit_drafted(
     before: Scope<'_>,
     drafted: &Drafted,
 ) -> Result<(), Problems> {
-    let after = Scope::new(before.dialect, &drafted.environment);
-    let sight = Sight::new(access, after.changed_from(before.environment, &[]));
+    let sight = Sight::of_draft(access, before, drafted);
     let mut refusals = drafted.findings.errors.forbidden();
     for (change, address) in drafted.log.writes() {
-        let Some(variable) = after.environment.stored(address) else { continue };
+        let Some(variable) = drafted.environment.stored(address) else { continue };
         for problem in forbidden_in_write(&sight, address, variable) {
             refusals.push(problem.of_change(Some(change)));
         }
@@ -57,7 +56,7 @@ pub(super) fn forbidden_in_write(
 }
 
 /// What a variable of `owner` uses and the caller may not, each with its span in the written text.
-fn forbidden_in_value(
+pub(super) fn forbidden_in_value(
     sight: &Sight<'_>,
     owner: Option<&str>,
     variable: &Variable,
@@ -104,49 +103,4 @@ fn unknown_hosts(sight: &Sight<'_>, stored: &Stored) -> Vec<Span> {
         }
     }
     spans
-}
-
-/// Judges each value of a file or of the shared tier that a service sees now, and did not before.
-pub(super) fn refuse_uncovered(
-    sight: &Sight<'_>,
-    before: Scope<'_>,
-    edits: &Edits,
-    is_written: &dyn Fn(&Address) -> bool,
-    refusals: &mut List,
-) {
-    let (after, formers) = (sight.scope.environment, edits.former_names());
-    for (name, service) in edits.services().into_iter().filter_map(|name| after.entry(name)) {
-        let former = formers.get(name).unwrap_or(&name);
-        let old = before.environment.service(former).filter(|_| !edits.added.contains_key(name));
-        let is_new_heir = !old.is_some_and(|old| old.inherits());
-        for (key, variable) in after.seen(service) {
-            let tier_in = |scope: Scope<'_>, service: &Service| {
-                scope.environment.winner(service, key).map(|(tier, _)| tier)
-            };
-            let tier = tier_in(sight.scope, service);
-            let is_forbidden = match tier {
-                _ if tier == old.and_then(|old| tier_in(before, old)) => false,
-                // A new shared variable was judged as it was written or renamed.
-                Some(Tier::Shared) => {
-                    before.environment.shared.contains_key(key) && !sight.reads_shared(key)
-                }
-                Some(Tier::File) if !is_written(&Address::in_file(name, key)) => {
-                    !sight.reads(name, key)
-                        || !forbidden_in_value(sight, Some(name), variable).is_empty()
-                }
-                _ => false,
-            };
-            if is_forbidden && is_new_heir && tier == Some(Tier::Shared) {
-                let refusal = Forbidden::Inherits { service: name.into() }.problem();
-                refusals.merge(refusal.in_service(name), None);
-            } else if is_forbidden {
-                let address = Address::new(Some(name), key);
-                let refusal = match tier {
-                    Some(Tier::Shared) => Forbidden::UncoversShared,
-                    _ => Forbidden::UncoversFile,
-                };
-                refusals.push(refusal.problem().in_variable(&address));
-            }
-        }
-    }
 }

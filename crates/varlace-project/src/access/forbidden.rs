@@ -31,7 +31,7 @@ pub enum Forbidden {
     Address,
 
     /// A change to a service's injected values.
-    #[error("only the platform may change injected values")]
+    #[error("only the platform may give, change or drop a service's injected values")]
     Injected,
 
     /// A removal that uncovers a file's value which they may not read, or could not have written.

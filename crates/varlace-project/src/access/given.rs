@@ -1,7 +1,8 @@
 //! A step to a state that no change set made, such as a rollback. Each of its edits counts as a write.
 
 use super::changes::admit_settings;
-use super::end_state::{forbidden_in_write, refuse_uncovered};
+use super::end_state::forbidden_in_write;
+use super::uncovered::refuse_uncovered;
 use super::{Access, Resource, Sight};
 use crate::apply::{Drafted, with_hosts_followed};
 use crate::problem::List;
@@ -13,8 +14,7 @@ pub(crate) fn admit_given(
     before: Scope<'_>,
     drafted: &Drafted,
 ) -> Result<(), Problems> {
-    let after = Scope::new(before.dialect, &drafted.environment);
-    let sight = Sight::new(access, after.changed_from(before.environment, &[]));
+    let sight = Sight::of_draft(access, before, drafted);
     let edits = drafted.edits(before.environment);
 
     let mut checks = Vec::new();
@@ -29,7 +29,7 @@ pub(crate) fn admit_given(
     checks.extend(edits.deleted.iter().map(|address| sight.check_write(address.into())));
     for Put { address, variable } in &edits.put {
         let old = before.environment.stored(address);
-        if old.is_some_and(|old| with_hosts_followed(after, old).as_ref() == Ok(variable)) {
+        if old.is_some_and(|old| with_hosts_followed(sight.scope, old).as_ref() == Ok(variable)) {
             continue;
         }
         checks.extend(forbidden_in_write(&sight, address, variable).into_iter().map(Err));

@@ -7,6 +7,7 @@ mod given;
 mod grants;
 mod patterns;
 mod sight;
+mod uncovered;
 
 pub(crate) use changes::admit_change;
 pub(crate) use end_state::admit_drafted;

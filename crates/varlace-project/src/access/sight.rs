@@ -7,6 +7,7 @@ use varlace_resolve::Source;
 
 use super::{Access, Forbidden, Resource};
 use crate::Problem;
+use crate::apply::Drafted;
 use crate::scope::Scope;
 
 pub(crate) struct Sight<'a> {
@@ -19,6 +20,16 @@ pub(crate) struct Sight<'a> {
 impl<'a> Sight<'a> {
     pub(crate) fn new(access: &'a dyn Access, scope: Scope<'a>) -> Self {
         Self { access, scope, known: RefCell::default() }
+    }
+
+    /// Of the state that a draft has led to.
+    pub(super) fn of_draft(
+        access: &'a dyn Access,
+        before: Scope<'a>,
+        drafted: &'a Drafted,
+    ) -> Self {
+        let after = Scope::new(before.dialect, &drafted.environment);
+        Self::new(access, after.changed_from(before.environment, &[]))
     }
 
     pub(crate) fn reads(&self, service: &str, key: &str) -> bool {

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 
-use crate::Address;
 use crate::index::Named;
+use crate::{Address, Edits, Environment};
 
 /// Its names are those of the end state.
 #[derive(Default)]
@@ -118,7 +118,12 @@ impl Log {
 pub(crate) struct Renames {
     services: HashMap<String, String>,
     keys: HashMap<String, HashMap<String, String>>,
+    /// The new services that have, or had on the way, the name of an earlier one.
+    namesakes: HashSet<String>,
 }
+
+/// The former name of a service that was not there. None can have it.
+const NO_SERVICE: &str = "\0";
 
 fn note_rename(formers: &mut HashMap<String, String>, from: &str, to: &str) {
     let former = formers.remove(from).unwrap_or_else(|| from.to_owned());
@@ -129,7 +134,39 @@ fn note_rename(formers: &mut HashMap<String, String>, from: &str, to: &str) {
 
 impl Renames {
     pub(crate) fn former_service<'a>(&'a self, service: &'a str) -> &'a str {
+        if self.namesakes.contains(service) {
+            return NO_SERVICE;
+        }
         self.services.get(service).map_or(service, String::as_str)
+    }
+
+    /// Keeps each service that `edits` add from being compared with an earlier one of its name.
+    pub(crate) fn set_new_apart(&mut self, before: &Environment, edits: &Edits) {
+        for name in edits.added.keys() {
+            if before.service(self.former_service(name)).is_some() {
+                self.namesakes.insert(name.clone());
+            }
+        }
+    }
+
+    /// Whether a rename has taken this key from its service, and no other has brought it back.
+    pub(crate) fn is_given_up(&self, (service, key): Named<'_>) -> bool {
+        let keys = self.keys.get(service);
+        keys.is_some_and(|keys| !keys.contains_key(key) && keys.values().any(|old| old == key))
+    }
+
+    /// Each service's name that a rename has given or taken.
+    pub(crate) fn services(&self) -> impl Iterator<Item = &str> {
+        self.services.keys().map(String::as_str).chain(self.old_services())
+    }
+
+    /// The same for keys, each with its service's present name.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = Named<'_>> {
+        let new_keys = self
+            .keys
+            .iter()
+            .flat_map(|(service, keys)| keys.keys().map(|key| (service.as_str(), key.as_str())));
+        new_keys.chain(self.old_keys())
     }
 
     pub(crate) fn former<'a>(&'a self, (service, key): Named<'a>) -> Named<'a> {

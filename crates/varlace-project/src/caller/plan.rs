@@ -3,16 +3,27 @@ use std::collections::BTreeMap;
 use varlace_ast::MASK;
 
 use crate::access::Sight;
-use crate::{Difference, Effect, Plan, Resource, ServiceAction, ServiceDifference, Summary};
+use crate::{
+    Difference, Effect, Plan, Referenced, Resource, ServiceAction, ServiceDifference, Summary,
+};
 
 impl Sight<'_> {
     pub(crate) fn summary(&self, plan: &Plan) -> Summary {
         let Summary { mut differences, services, mut redeploy, effects, mut blocked, warnings } =
             plan.summary().clone();
-        let variables = plan.edits().compared(plan.before().environment(), plan.environment());
-        for (difference, (_, old, new)) in differences.iter_mut().zip(variables) {
-            self.censor_hosts(old, &mut difference.before);
-            self.censor_hosts(new, &mut difference.after);
+        let (before, after) = (plan.before().environment(), plan.environment());
+        let formers = plan.edits().former_names();
+        for difference in &mut differences {
+            let address = difference.address();
+            let mut former = address.clone();
+            if let Some(&name) = address.service().and_then(|name| formers.get(name)) {
+                former.service = Some(name.to_owned());
+            }
+            // If a service is removed and another renamed to its name, the text is that of one of these.
+            for old in [before.stored(&former), before.stored(&address)] {
+                self.censor_hosts(old, &mut difference.before);
+            }
+            self.censor_hosts(after.stored(&address), &mut difference.after);
         }
         let effects = self.effects(effects);
         for wave in &mut redeploy {
@@ -50,7 +61,12 @@ impl Sight<'_> {
         if let Some(from) = difference.from.as_mut().filter(|from| !self.knows(from)) {
             MASK.clone_into(from);
         }
+        let reads = |target: &Referenced| {
+            self.access.may_read(Resource::variable(target.service.as_deref(), &target.key))
+        };
+        difference.references.retain(reads);
         if let Some(name) = &difference.service {
+            difference.references.retain(|_| self.reads_all_of(name));
             difference.after.take_if(|_| !self.reads_all_of(name));
             if let Some(settings) = &mut difference.after {
                 settings.injected.retain(|key, _| self.reads(name, key));

@@ -11,7 +11,7 @@ use crate::{Address, Tier, Variable};
 pub enum Action {
     /// It was not there before.
     Added,
-    /// It is another than before.
+    /// It is another than before, or after a rename its references mean other variables.
     Changed,
     /// It is gone.
     Removed,
@@ -57,8 +57,34 @@ pub struct Difference {
 
 /// They are sorted by address.
 pub(super) fn of(step: Step<'_>) -> Vec<Difference> {
-    let pairs = step.edits.compared(step.before.environment(), step.after.environment());
-    pairs.into_iter().map(|(address, old, new)| difference(step, address, old, new)).collect()
+    let (before, after) = (step.before.environment(), step.after.environment());
+    let pairs = step.edits.compared(before, after);
+    let mut untouched = references::may_be_redirected(step);
+    for (address, ..) in pairs.iter().filter(|(.., new)| new.is_some()) {
+        untouched.remove(address);
+    }
+    let mut all = Vec::from_iter(
+        pairs.into_iter().map(|(address, old, new)| difference(step, address, old, new)),
+    );
+    if untouched.is_empty() {
+        return all;
+    }
+    for address in untouched {
+        let variable = after.stored(&address);
+        let same_text = difference(step, address, variable, variable);
+        all.extend((!same_text.references.is_empty()).then_some(same_text));
+    }
+    all.sort_by_cached_key(Difference::address);
+    all
+}
+
+impl Difference {
+    pub(crate) fn address(&self) -> Address {
+        match (self.service.as_deref(), self.tier) {
+            (Some(service), Tier::File) => Address::in_file(service, &self.key),
+            (service, _) => Address::new(service, &self.key),
+        }
+    }
 }
 
 /// The variable of a lower tier that a service sees once that at `address` is removed.

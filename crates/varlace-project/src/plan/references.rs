@@ -5,9 +5,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use varlace_ast::MASK;
+use varlace_resolve::Source;
 
 use super::Step;
-use crate::index::references;
+use crate::index::{Holder, references};
 use crate::{Address, Dialect, Secrecy, Variable};
 
 /// What a reference names.
@@ -51,7 +52,10 @@ pub(super) fn added(
             Some((service, key)) => (Some(service), key),
             None => (None, key),
         };
-        if known.contains(&former) {
+        let is_namesake = service.is_some_and(|service| {
+            step.renames.is_given_up((service, key)) && scope.get(service, key).is_ok()
+        });
+        if known.contains(&former) && !is_namesake {
             continue;
         }
         let is_typed_secret = scope.dialect.secrecy(new) == Secrecy::Typed;
@@ -64,6 +68,30 @@ pub(super) fn added(
         added.insert(Referenced { service: service.map(str::to_owned), key: key.to_owned() });
     }
     added.into_iter().collect()
+}
+
+/// The variables that name what a rename has given or taken. With the same text, one may mean another variable.
+pub(super) fn may_be_redirected(step: Step<'_>) -> BTreeSet<Address> {
+    let index = step.after.index();
+    let mut holders = Vec::from_iter(step.renames.services().flat_map(|name| index.users_of(name)));
+    for (service, key) in step.renames.keys() {
+        holders.extend(index.users_of_key(Some(service), key));
+    }
+    holders.into_iter().map(Holder::address).collect()
+}
+
+/// The references of the shared values that the app `name` has come to inherit.
+pub(super) fn inherited(step: Step<'_>, name: &str) -> Vec<Referenced> {
+    let environment = step.after.environment();
+    let before = step.before.environment().service(step.renames.former_service(name));
+    let app = environment.service(name).filter(|_| !before.is_some_and(|old| old.inherits()));
+    let mut all = BTreeSet::new();
+    for (key, variable) in &environment.shared {
+        if app.is_some_and(|app| app.inherits_key(key)) {
+            all.extend(added(step, &Address::new(Some(name), key), None, variable));
+        }
+    }
+    all.into_iter().collect()
 }
 
 fn targets<'a>(

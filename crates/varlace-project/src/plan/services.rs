@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Edits, Environment, Settings};
+use super::{Referenced, Step, references};
+use crate::Settings;
 
 /// One service that a change set adds, removes, renames or updates.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,6 +21,9 @@ pub struct ServiceDifference {
     /// All of its settings afterwards, if it is added or updated. The environment has only a `host`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub after: Option<Settings>,
+    /// If it is an app that comes to inherit, the references of the shared values that it gains.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub references: Vec<Referenced>,
 }
 
 /// What happens to a service.
@@ -40,7 +44,14 @@ pub enum ServiceAction {
 
 impl ServiceDifference {
     fn new(action: ServiceAction, service: Option<&String>) -> Self {
-        Self { action, service: service.cloned(), from: None, settings: Vec::new(), after: None }
+        Self {
+            action,
+            service: service.cloned(),
+            from: None,
+            settings: Vec::new(),
+            after: None,
+            references: Vec::new(),
+        }
     }
 
     fn updated(
@@ -54,7 +65,8 @@ impl ServiceDifference {
 }
 
 /// In an order in which a host can carry them out.
-pub(super) fn of(before: &Environment, edits: &Edits) -> Vec<ServiceDifference> {
+pub(super) fn of(step: Step<'_>) -> Vec<ServiceDifference> {
+    let (before, edits) = (step.before.environment(), step.edits);
     let mut all = Vec::new();
     all.extend(
         edits.removed.iter().map(|name| ServiceDifference::new(ServiceAction::Removed, Some(name))),
@@ -92,6 +104,11 @@ pub(super) fn of(before: &Environment, edits: &Edits) -> Vec<ServiceDifference> 
                 ServiceDifference::updated(Some(name), old.differences(new), new.clone())
             }),
         );
+    }
+    for difference in all.iter_mut().filter(|difference| difference.after.is_some()) {
+        if let Some(name) = &difference.service {
+            difference.references = references::inherited(step, name);
+        }
     }
     all
 }

@@ -57,7 +57,7 @@ impl<'a> Step<'a> {
         };
         Summary {
             differences: differences::of(self),
-            services: services::of(self.before.environment(), self.edits),
+            services: services::of(self),
             redeploy,
             effects,
             blocked,

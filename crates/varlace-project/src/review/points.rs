@@ -35,6 +35,8 @@ enum Aspect {
     Sets,
     /// Hashes of what is stored before and after, in the file or not.
     Writes,
+    /// The service and the key of a reference that a variable gains.
+    References,
     /// How a resolved value changes.
     Alters,
     /// Whether a variable that it brings into a service is secret, and its outside address.
@@ -80,6 +82,7 @@ impl Point {
             },
             (Aspect::Writes, Action::Added) => "the change set would now write or remove this too",
             (Aspect::Writes, _) => "this has changed, or what would be written to it has",
+            (Aspect::References, _) => "the references that this would gain have changed",
             (Aspect::Alters, Action::Added) => "the change set would now alter this value too",
             (Aspect::Alters, _) => "the change set would no longer alter this value in that way",
             (Aspect::Reaches, Action::Added) => "what the change set references now leads to this",
@@ -107,6 +110,13 @@ pub(super) fn of(plan: &Plan) -> BTreeSet<Point> {
     let mut points = BTreeSet::from([Point::new(Aspect::Environment, (None, None), names)]);
     points.extend(of_services(plan));
     points.extend(of_variables(plan));
+    for difference in plan.differences() {
+        let place = (difference.service.as_deref(), Some(difference.key.as_str()));
+        for target in &difference.references {
+            let detail = [target.service.as_deref(), Some(&target.key)];
+            points.insert(Point::new(Aspect::References, place, detail));
+        }
+    }
     for (service, effects) in plan.effects() {
         for effect in effects {
             let action = match effect.action {

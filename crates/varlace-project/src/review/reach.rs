@@ -48,7 +48,8 @@ fn starts(plan: &Plan) -> Vec<Named<'_>> {
             let tier = |environment: &Environment, service: &str| {
                 environment.variable(service, key).map(|(tier, _)| tier)
             };
-            if tier(before, former) != tier(after, service) {
+            let is_new = plan.edits().added.contains_key(service);
+            if tier(before, former).filter(|_| !is_new) != tier(after, service) {
                 starts.push((service, key));
             }
         }
