@@ -33,8 +33,8 @@ pub(crate) fn admit_given(
             continue;
         }
         checks.extend(forbidden_in_write(&sight, address, variable).into_iter().map(Err));
-        // The caller has not typed it, so it may be an old secret that they never had.
-        if variable.is_secret() && !variable.is_required() {
+        // The caller has not typed it, so it may be an old value that they never had.
+        if !variable.is_required() {
             checks.push(sight.check_read(address.into()));
         }
     }

@@ -35,7 +35,7 @@ enum Aspect {
     Sets,
     /// Hashes of what is stored before and after, in the file or not.
     Writes,
-    /// The service and the key of a reference that a variable gains.
+    /// The service and the key of a reference that a variable or an app gains.
     References,
     /// How a resolved value changes.
     Alters,
@@ -82,7 +82,7 @@ impl Point {
             },
             (Aspect::Writes, Action::Added) => "the change set would now write or remove this too",
             (Aspect::Writes, _) => "this has changed, or what would be written to it has",
-            (Aspect::References, _) => "the references that this would gain have changed",
+            (Aspect::References, _) => "the references that it would add have changed",
             (Aspect::Alters, Action::Added) => "the change set would now alter this value too",
             (Aspect::Alters, _) => "the change set would no longer alter this value in that way",
             (Aspect::Reaches, Action::Added) => "what the change set references now leads to this",
@@ -110,13 +110,7 @@ pub(super) fn of(plan: &Plan) -> BTreeSet<Point> {
     let mut points = BTreeSet::from([Point::new(Aspect::Environment, (None, None), names)]);
     points.extend(of_services(plan));
     points.extend(of_variables(plan));
-    for difference in plan.differences() {
-        let place = (difference.service.as_deref(), Some(difference.key.as_str()));
-        for target in &difference.references {
-            let detail = [target.service.as_deref(), Some(&target.key)];
-            points.insert(Point::new(Aspect::References, place, detail));
-        }
-    }
+    points.extend(of_references(plan));
     for (service, effects) in plan.effects() {
         for effect in effects {
             let action = match effect.action {
@@ -138,6 +132,22 @@ pub(super) fn of(plan: &Plan) -> BTreeSet<Point> {
     for warning in plan.warnings() {
         let place = (warning.service(), warning.key());
         points.insert(Point::new(Aspect::Warns, place, [Some(warning.code())]));
+    }
+    points
+}
+
+fn of_references(plan: &Plan) -> Vec<Point> {
+    let of_variables = plan.differences().iter().map(|variable| {
+        ((variable.service.as_deref(), Some(variable.key.as_str())), &variable.references)
+    });
+    let of_apps =
+        plan.services().iter().map(|app| ((app.service.as_deref(), None), &app.references));
+    let mut points = Vec::new();
+    for (place, references) in of_variables.chain(of_apps) {
+        for target in references {
+            let detail = [target.service.as_deref(), Some(&target.key)];
+            points.push(Point::new(Aspect::References, place, detail));
+        }
     }
     points
 }

@@ -1,7 +1,7 @@
 //! A commit does what was reviewed or nothing, and an unrelated change does not stop it.
 
 use serde_json::{from_str, to_string};
-use varlace::{Change, Options, Plan, Staged};
+use varlace::{Action, Change, Difference, Options, Plan, ServiceAction, Staged};
 
 use crate::history::{Dice, Generator, for_each_step};
 
@@ -11,9 +11,27 @@ fn deeds(plan: &Plan) -> impl PartialEq + std::fmt::Debug + use<> {
     let effects = plan.effects().iter().flat_map(|(service, effects)| {
         effects.iter().map(move |effect| (service.clone(), effect.key.clone(), effect.action))
     });
-    let replaced = plan.differences().iter().map(|difference| difference.before.clone());
-    let services = plan.services().to_vec();
-    (edits.put, edits.deleted, services, Vec::from_iter(effects), Vec::from_iter(replaced))
+    // A variable that is listed only for its references may have any text around them.
+    let is_written = |difference: &Difference| {
+        let mut written = edits.put.iter().map(|put| (&put.address.service, &put.address.key));
+        difference.action != Action::Changed
+            || written.any(|name| name == (&difference.service, &difference.key))
+    };
+    let replaced = Vec::from_iter(plan.differences().iter().map(|difference| {
+        (
+            difference.before.clone().filter(|_| is_written(difference)),
+            difference.references.clone(),
+        )
+    }));
+    let mut services = plan.services().to_vec();
+    for service in services.iter_mut().filter(|service| service.action == ServiceAction::Updated) {
+        // The settings that it does not change are others' to change.
+        let Some(after) = &mut service.after else { continue };
+        let changes = |name: &str| service.settings.iter().any(|setting| setting == name);
+        after.port.take_if(|_| !changes("port"));
+        after.inherit &= changes("inherit");
+    }
+    (edits.put, edits.deleted, services, Vec::from_iter(effects), replaced)
 }
 
 #[test]
