@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use varlace::{OutsideAddress, Preview, Problem, Release, Supplied};
+use varlace::{Preview, Problem, Release, Supplied};
 
 use crate::state::{Entry, Slot};
-use crate::{Address, Diagnostic, Error, Loaded, Location, Result, providers};
+use crate::{Address, Diagnostic, Error, Loaded, Result, providers};
 
 /// A release is tried with some commit, as a real one will have.
 const ANY_COMMIT: &str = "0";
@@ -53,6 +53,10 @@ impl Loaded<'_> {
     /// most `limit`. None is run for a release that would fail anyway.
     pub fn fetch(&self, service: &str, commit: Option<&str>, limit: Duration) -> Result<Supplied> {
         let mut supplied = Supplied::new();
+        // Only the config has any, and to find what a release needs is to resolve it.
+        if self.layered.outside().next().is_none() {
+            return Ok(supplied);
+        }
         // If this fails, so does the release, which says why.
         let needs = self.project.engine.needs(self.environment(), service).unwrap_or_default();
         if needs.is_empty() {
@@ -67,17 +71,12 @@ impl Loaded<'_> {
                 Err(why) => {
                     let failure =
                         Diagnostic::new("not_fetched", format!("cannot fetch {address}: {why}"));
-                    failures.push(failure.at(self.place_of(address)));
+                    let written = self.layered.outside().find(|&(written, _)| written == address);
+                    failures.push(failure.at(written.map(|(_, place)| place.clone())));
                 }
             }
         }
         Error::if_any(failures).map(|()| supplied)
-    }
-
-    fn place_of(&self, address: &OutsideAddress) -> Option<Location> {
-        let mut values = self.layered.values.values().chain(self.layered.file_values.values());
-        let written = values.find(|written| written.variable().outside() == Some(address))?;
-        Some(written.value.clone())
     }
 
     /// A release stops at the first pending value. This names the key, or every missing draw.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use toml::Spanned;
 use varlace::dialect::domain;
-use varlace::{AddService, Change, Place, Problem, Problems, Set, Settings, Tier};
+use varlace::{AddService, Change, OutsideAddress, Place, Problem, Problems, Set, Settings, Tier};
 
 use super::Config;
 use super::tables::{FileTable, Layer, ServiceTable, Values, parse_unquoted, settings};
@@ -137,6 +137,15 @@ impl Layered {
             address == known
         });
         self.values = laid.into_iter().collect();
+    }
+
+    /// The outside values that count, each with its place.
+    pub(crate) fn outside(&self) -> impl Iterator<Item = (&OutsideAddress, &Location)> {
+        let all = self.values.values().chain(self.file_values.values());
+        all.filter_map(|written| match &written.content {
+            Content::Outside(address) => Some((address, &written.value)),
+            Content::Text(_) | Content::Required => None,
+        })
     }
 
     /// All that is written for one variable, whether it counts or not.

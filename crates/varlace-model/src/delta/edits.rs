@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Address, Environment, Heading, Settings, Variable};
+use crate::{Address, Environment, Heading, Service, Settings, Variable};
 
 /// What differs between two states of an environment. The edits are made in the order of these
 /// fields, and all after `renamed` use the new names.
@@ -62,6 +62,19 @@ impl Edits {
     /// The renamed services, from new name to old.
     pub fn former_names(&self) -> BTreeMap<&str, &str> {
         self.renamed.iter().map(|(from, to)| (to.as_str(), from.as_str())).collect()
+    }
+
+    /// From a service's name after the edits to the service as it was `before` them, unless it is new.
+    #[doc(hidden)]
+    pub fn former_services<'a>(
+        &'a self,
+        before: &'a Environment,
+    ) -> impl Fn(&str) -> Option<&'a Service> {
+        let formers = self.former_names();
+        move |name| {
+            let former = formers.get(name).copied().unwrap_or(name);
+            before.service(former).filter(|_| !self.added.contains_key(name))
+        }
     }
 
     /// Each variable that differs, as it is in the two states, sorted by address. A renamed service's

@@ -2,13 +2,13 @@
 //!
 //! Only names are judged, and no reference is followed. So a readable variable may be built from any.
 
-use varlace_ast::{Part, Span, Stored};
+use varlace_ast::Span;
 
 use super::changes::admit_settings;
 use super::uncovered::refuse_uncovered;
 use super::{Access, Forbidden, Sight};
 use crate::apply::Drafted;
-use crate::index::{host_named_by, references};
+use crate::index::{hosts, references};
 use crate::scope::Scope;
 use crate::{Address, Problem, Problems, Variable};
 
@@ -28,12 +28,10 @@ pub(crate) fn admit_drafted(
     }
     let edits = drafted.edits(before.environment);
     // To remove a service and add it again is an update, which would drop its injected values.
-    let formers = edits.former_names();
+    let former = edits.former_services(before.environment);
     for (name, new) in &edits.updated {
-        let old = before.environment.service(formers.get(name.as_str()).unwrap_or(&name.as_str()));
-        if let Err(problem) =
-            admit_settings(&sight, name, old.is_some_and(|old| old.injected != new.injected))
-        {
+        let changes_injected = former(name).is_some_and(|old| old.injected != new.injected);
+        if let Err(problem) = admit_settings(&sight, name, changes_injected) {
             refusals.push(problem);
         }
     }
@@ -78,8 +76,11 @@ pub(super) fn forbidden_in_value(
             faults.push((Forbidden::Reference { nth }, Some(stored.written_span(span))));
         }
     }
-    faults
-        .extend(unknown_hosts(sight, stored).into_iter().map(|span| (Forbidden::Host, Some(span))));
+    for (span, service) in hosts(stored) {
+        if !sight.knows(&service) {
+            faults.push((Forbidden::Host, Some(span)));
+        }
+    }
     faults
 }
 
@@ -90,17 +91,4 @@ fn may_reference(sight: &Sight<'_>, service: Option<&str>, key: &str) -> bool {
     }
     let mut apps = sight.scope.environment.services().filter(|(_, app)| app.inherits());
     apps.all(|(name, _)| sight.reads(name, key))
-}
-
-fn unknown_hosts(sight: &Sight<'_>, stored: &Stored) -> Vec<Span> {
-    let (mut spans, mut span) = (Vec::new(), Span::default());
-    for part in stored.to_parts() {
-        span = Span::new(span.end, span.end + part.written().len());
-        if let Part::Produced(produced) = &part
-            && host_named_by(produced).is_some_and(|service| !sight.knows(service))
-        {
-            spans.push(span);
-        }
-    }
-    spans
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use varlace_ast::{Choices, Error, ErrorKind, Excerpt, Origin, Part, Span};
+use varlace_ast::{Choices, Error, ErrorKind, Excerpt, Origin, Part};
 
 use super::Draft;
 use super::parts::edited;
-use crate::index::host_named_by;
+use crate::index::{host_named_by, hosts};
 use crate::scope::Scope;
 use crate::{Address, Problem, Variable};
 
@@ -86,15 +86,11 @@ impl Draft<'_> {
 
     fn unknown_hosts(&self, variable: &Variable) -> Vec<Problem> {
         let mut problems = Vec::new();
-        let mut span = Span::default();
-        for part in variable.outline().into_iter().flat_map(|outline| outline.to_parts()) {
-            span = Span::new(span.end, span.end + part.written().len());
-            let Part::Produced(produced) = &part else { continue };
-            let Some(service) =
-                host_named_by(produced).filter(|name| self.environment.service(name).is_none())
-            else {
+        for (span, service) in variable.outline().map(hosts).unwrap_or_default() {
+            let service = service.as_str();
+            if self.environment.service(service).is_some() {
                 continue;
-            };
+            }
             let is_real_name =
                 self.staged.contains(&service) || self.before.service(service).is_some();
             let service = Excerpt::new(service, variable.is_secret() && !is_real_name);

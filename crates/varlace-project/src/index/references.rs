@@ -1,6 +1,6 @@
 //! Reads the references of one value.
 
-use varlace_ast::{Expression, Origin, Produced, Reference, Segment, Span, Stored, Term};
+use varlace_ast::{Expression, Origin, Part, Produced, Reference, Segment, Span, Stored, Term};
 use varlace_grammar::Syntax;
 
 use crate::Variable;
@@ -92,6 +92,18 @@ pub(crate) fn target<'a>(reference: Reference<'a>, owner: &'a str) -> Named<'a> 
 /// Whether a value has a `${{ KEY }}`. A shared one without any means the same to every app.
 pub(crate) fn names_own_key(syntax: &Syntax, value: &Stored) -> bool {
     references(syntax, value.text()).any(|(_, reference)| reference.service.is_none())
+}
+
+/// The services whose host name or port a value holds, each with its span in the written text.
+pub(crate) fn hosts(stored: &Stored) -> Vec<(Span, String)> {
+    let (mut hosts, mut span) = (Vec::new(), Span::default());
+    for part in stored.to_parts() {
+        span = Span::new(span.end, span.end + part.written().len());
+        if let Part::Produced(produced) = &part {
+            hosts.extend(host_named_by(produced).map(|service| (span, service.to_owned())));
+        }
+    }
+    hosts
 }
 
 /// The service whose host name or port `produced` is.

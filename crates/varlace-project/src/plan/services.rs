@@ -96,14 +96,10 @@ pub(super) fn of(step: Step<'_>) -> Vec<ServiceDifference> {
             after,
         ));
     }
-    let formers = edits.former_names();
+    let former = edits.former_services(before);
     for (name, new) in &edits.updated {
-        let old = before.service(formers.get(name.as_str()).unwrap_or(&name.as_str()));
-        all.extend(
-            old.map(|old| {
-                ServiceDifference::updated(Some(name), old.differences(new), new.clone())
-            }),
-        );
+        let Some(old) = former(name) else { continue };
+        all.push(ServiceDifference::updated(Some(name), old.differences(new), new.clone()));
     }
     for difference in all.iter_mut().filter(|difference| difference.after.is_some()) {
         if let Some(name) = &difference.service {

@@ -167,10 +167,9 @@ fn of_services(plan: &Plan) -> Vec<Point> {
         let former = formers.get(name.as_str()).copied();
         points.push(Point::new(Aspect::Adds, (Some(name), None), [former]));
     }
+    let former = edits.former_services(before);
     for (name, new) in edits.added.iter().chain(&edits.updated) {
-        let former = formers.get(name.as_str()).copied().unwrap_or(name);
-        let old = before.service(former).filter(|_| !edits.added.contains_key(name));
-        let (old, new) = (old.map(|old| texts(old)).unwrap_or_default(), texts(new));
+        let (old, new) = (former(name).map(|old| texts(old)).unwrap_or_default(), texts(new));
         for setting in old.keys().chain(new.keys()) {
             let [old, new] = [&old, &new].map(|texts| texts.get(setting).map(String::as_str));
             if old != new {

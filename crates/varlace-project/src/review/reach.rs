@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use varlace_resolve::Source;
 
 use crate::index::{Named, references, target};
-use crate::{Environment, Plan, Variable};
+use crate::{Plan, Variable};
 
 /// Each that exists, with what is stored for it unless it is injected.
 pub(super) fn of(plan: &Plan) -> BTreeMap<Named<'_>, Option<&Variable>> {
@@ -41,15 +41,11 @@ fn starts(plan: &Plan) -> Vec<Named<'_>> {
             }
         }
     }
-    let formers = plan.edits().former_names();
+    let former = plan.edits().former_services(before);
     for (service, effects) in plan.effects() {
-        let former = formers.get(service.as_str()).copied().unwrap_or(service);
         for key in effects.iter().map(|effect| effect.key.as_str()) {
-            let tier = |environment: &Environment, service: &str| {
-                environment.variable(service, key).map(|(tier, _)| tier)
-            };
-            let is_new = plan.edits().added.contains_key(service);
-            if tier(before, former).filter(|_| !is_new) != tier(after, service) {
+            let old = former(service).and_then(|old| before.winner(old, key));
+            if old.map(|(tier, _)| tier) != after.variable(service, key).map(|(tier, _)| tier) {
                 starts.push((service, key));
             }
         }
