@@ -64,7 +64,8 @@ impl<'a> Scope<'a> {
     /// All that the platform gives a service, hidden or not, sorted by key.
     pub(crate) fn all_injected(self, service: &str) -> Vec<(&'a str, Value<'a>)> {
         let Some((name, service)) = self.environment.entry(service) else { return Vec::new() };
-        let mut all = Vec::from_iter(self.injected_by_dialect(name, service));
+        let mut all = Vec::with_capacity(self.dialect.injected.len() + service.injected.len());
+        all.extend(self.injected_by_dialect(name, service));
         if service.is_deployed() && !service.injected.is_empty() {
             all.retain(|(key, _)| !service.injected.contains_key(*key));
             let own = service.injected.iter();

@@ -81,7 +81,7 @@ impl Edits {
     /// variables are compared with those that it had.
     #[doc(hidden)]
     pub fn compared<'a>(
-        &self,
+        &'a self,
         before: &'a Environment,
         after: &'a Environment,
     ) -> Vec<(Address, Option<&'a Variable>, Option<&'a Variable>)> {
@@ -89,14 +89,14 @@ impl Edits {
         for (name, service) in self.removed.iter().filter_map(|name| before.entry(name)) {
             pairs.extend(service.all_stored(name).map(|(address, old)| (address, Some(old), None)));
         }
-        let formers = self.former_names();
+        let former = self.former_services(before);
         for address in self.addresses() {
-            let mut former = address.clone();
-            if let Some(&name) = address.service().and_then(|service| formers.get(service)) {
-                former.service = Some(name.to_owned());
-            }
-            let is_new = address.service().is_some_and(|service| self.added.contains_key(service));
-            let old = before.stored(&former).filter(|_| !is_new);
+            let old = match address.service() {
+                Some(name) => {
+                    former(name).and_then(|old| old.tier(address.tier()).get(&address.key))
+                }
+                None => before.stored(address),
+            };
             pairs.push((address.clone(), old, after.stored(address)));
         }
         pairs.sort_by(|first, second| first.0.cmp(&second.0));

@@ -5,10 +5,9 @@ use crate::{Address, Environment, Service, Tier, Variable, Variables};
 impl Environment {
     /// The variable at `address`.
     pub fn stored(&self, address: &Address) -> Option<&Variable> {
-        let variables = match (address.service(), address.tier()) {
-            (None, _) => &self.shared,
-            (Some(service), Tier::File) => &self.service(service)?.file,
-            (Some(service), _) => &self.service(service)?.variables,
+        let variables = match address.service() {
+            None => &self.shared,
+            Some(service) => self.service(service)?.tier(address.tier()),
         };
         variables.get(&address.key)
     }
@@ -41,6 +40,11 @@ impl Environment {
 }
 
 impl Service {
+    /// The variables of its file, or else its own.
+    pub(crate) fn tier(&self, tier: Tier) -> &Variables {
+        if tier == Tier::File { &self.file } else { &self.variables }
+    }
+
     /// The variables of its file and then its own, for a service of this `name`.
     pub fn all_stored<'a>(
         &'a self,

@@ -44,18 +44,11 @@ pub(super) fn added(
     new: &Variable,
 ) -> Vec<Referenced> {
     let scope = step.after.scope();
-    let mut added = BTreeSet::new();
+    let mut added = Vec::new();
     let former_owner = address.service().map(|service| step.renames.former_service(service));
-    let known = old.map(|old| targets(scope.dialect, former_owner, old)).unwrap_or_default();
+    let known = old.map(|old| BTreeSet::from_iter(targets(scope.dialect, former_owner, old)));
     for (service, key) in targets(scope.dialect, address.service(), new) {
-        let former = match service.map(|service| step.renames.former((service, key))) {
-            Some((service, key)) => (Some(service), key),
-            None => (None, key),
-        };
-        let is_namesake = service.is_some_and(|service| {
-            step.renames.is_given_up((service, key)) && scope.get(service, key).is_ok()
-        });
-        if known.contains(&former) && !is_namesake {
+        if known.as_ref().is_some_and(|known| is_among(step, known, (service, key))) {
             continue;
         }
         let is_typed_secret = scope.dialect.secrecy(new) == Secrecy::Typed;
@@ -65,9 +58,20 @@ pub(super) fn added(
         } else {
             (service, key)
         };
-        added.insert(Referenced { service: service.map(str::to_owned), key: key.to_owned() });
+        added.push(Referenced { service: service.map(str::to_owned), key: key.to_owned() });
     }
-    added.into_iter().collect()
+    added.sort_unstable();
+    added.dedup();
+    added
+}
+
+/// Whether a target is one that was `known` before the renames, and no other of the same name.
+fn is_among(step: Step<'_>, known: &BTreeSet<Target<'_>>, (service, key): Target<'_>) -> bool {
+    let Some(service) = service else { return known.contains(&(None, key)) };
+    let (former_service, former_key) = step.renames.former((service, key));
+    let is_namesake =
+        || step.renames.is_given_up((service, key)) && step.after.scope().get(service, key).is_ok();
+    known.contains(&(Some(former_service), former_key)) && !is_namesake()
 }
 
 /// The variables that name what a rename has given or taken. With the same text, one may mean another variable.
@@ -98,12 +102,11 @@ fn targets<'a>(
     dialect: &Dialect,
     owner: Option<&'a str>,
     variable: &'a Variable,
-) -> BTreeSet<Target<'a>> {
-    let mut targets = BTreeSet::new();
-    if let Some(stored) = variable.outline().filter(|stored| stored.has_opener()) {
-        for (_, reference) in references(&dialect.syntax, stored.text()) {
-            targets.insert((reference.service.map(|name| name.text).or(owner), reference.key.text));
-        }
-    }
-    targets
+) -> impl Iterator<Item = Target<'a>> {
+    let stored = variable.outline().filter(|stored| stored.has_opener());
+    references(&dialect.syntax, stored.map_or("", |stored| stored.text())).map(
+        move |(_, reference)| {
+            (reference.service.map(|name| name.text).or(owner), reference.key.text)
+        },
+    )
 }
