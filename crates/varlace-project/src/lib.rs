@@ -17,6 +17,7 @@ mod problem;
 mod query;
 mod release;
 mod review;
+mod rollback;
 mod scope;
 #[cfg(feature = "seal")]
 pub mod seal;
@@ -38,6 +39,7 @@ pub use query::{
 };
 pub use release::{FingerprintKey, Masked, Preview, Release, ShortKey, Supplied};
 pub use review::Staged;
+pub use rollback::Rollback;
 pub use snapshot::Snapshot;
 pub use varlace_ast as ast;
 pub use varlace_eval as eval;

@@ -1,12 +1,13 @@
 //! An environment with its index. A write starts here, and flows one way: changes, edits, index,
 //! verdict, plan.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use varlace_model::Fingerprint;
 
-use crate::access::admit_drafted;
+use crate::access::{admit_drafted, admit_given};
 use crate::apply::{self, Drafted, Purpose};
 use crate::index::{Index, ServiceOrder};
 use crate::plan::Step;
@@ -14,7 +15,7 @@ use crate::scope::Scope;
 use crate::verify::{Impact, Sizes, Verdict};
 use crate::{
     Access, Caller, Change, Delta, DeltaError, Dependent, Edits, Engine, Environment, Graph,
-    Options, OutsideAddress, Plan, Problem, Problems, Staged, Subject, query,
+    Options, OutsideAddress, Plan, Problem, Problems, Rollback, Staged, Subject, query,
 };
 
 /// One state of an environment, indexed so that a write costs what it touches.
@@ -144,6 +145,11 @@ impl Snapshot {
         Ok(next)
     }
 
+    /// Starts on the way back from this state.
+    pub fn rollback(&self) -> Rollback {
+        Rollback::new(self)
+    }
+
     /// As [`Engine::dependents`].
     ///
     /// # Errors
@@ -178,12 +184,23 @@ impl Snapshot {
         Ok(drafted)
     }
 
-    /// Checks the end state, and makes the plan if nothing was refused.
-    pub(crate) fn conclude(
+    /// Plans the step to a state that no change set made. `formers` leads from the new names of
+    /// renamed services to the old.
+    pub(crate) fn step_to(
         &self,
-        drafted: Drafted,
+        after: &Environment,
+        formers: &BTreeMap<&str, &str>,
         options: Options<'_>,
     ) -> Result<Plan, Problems> {
+        let drafted = Drafted::given(self.scope(), after, formers);
+        if let Some(access) = options.access {
+            admit_given(access, self.scope(), &drafted)?;
+        }
+        self.conclude(drafted, options)
+    }
+
+    /// Checks the end state, and makes the plan if nothing was refused.
+    fn conclude(&self, drafted: Drafted, options: Options<'_>) -> Result<Plan, Problems> {
         let edits = drafted.edits(self.environment());
         let Drafted { environment, mut log, mut findings } = drafted;
         log.renames.set_new_apart(self.environment(), &edits);

@@ -49,8 +49,8 @@ pub use varlace_project::{
 };
 // The engine, and what it is given.
 pub use varlace_project::{
-    Dialect, Engine, FingerprintKey, Fork, Kept, Link, Options, Snapshot, Subject, Supplied,
-    dialect,
+    Dialect, Engine, FingerprintKey, Fork, Kept, Link, Options, Rollback, Snapshot, Subject,
+    Supplied, dialect,
 };
 // Who is asking, and what waits for a review.
 pub use varlace_project::{Access, Caller, Forbidden, Grants, InvalidGrant, Resource, Staged};

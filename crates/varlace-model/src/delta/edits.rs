@@ -103,6 +103,40 @@ impl Edits {
         pairs
     }
 
+    /// The edits that lead back to `before`.
+    #[doc(hidden)]
+    pub fn undone(&self, before: &Environment) -> Self {
+        let formers = self.former_names();
+        let former = |name: &str| formers.get(name).copied().unwrap_or(name).to_owned();
+        let mut undo = Self {
+            heading: self.heading.as_ref().map(|_| before.heading()),
+            removed: self.added.keys().cloned().collect(),
+            renamed: self.renamed.iter().map(|(from, to)| (to.clone(), from.clone())).collect(),
+            ..Self::default()
+        };
+        for (name, service) in self.removed.iter().filter_map(|name| before.entry(name)) {
+            undo.added.insert(name.to_owned(), service.settings.clone());
+            for (address, variable) in service.all_stored(name) {
+                undo.put.push(Put { address, variable: variable.clone() });
+            }
+        }
+        for (name, service) in self.updated.keys().filter_map(|name| before.entry(&former(name))) {
+            undo.updated.insert(name.to_owned(), service.settings.clone());
+        }
+        for address in self.addresses() {
+            if address.service().is_some_and(|name| self.added.contains_key(name)) {
+                continue;
+            }
+            let mut address = address.clone();
+            address.service = address.service().map(former);
+            match before.stored(&address) {
+                Some(variable) => undo.put.push(Put { address, variable: variable.clone() }),
+                None => undo.deleted.push(address),
+            }
+        }
+        undo
+    }
+
     /// A copy of `before` with these edits, unless one of them does not fit it.
     #[doc(hidden)]
     pub fn made_in(&self, before: &Environment) -> Option<Environment> {

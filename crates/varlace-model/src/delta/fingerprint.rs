@@ -36,6 +36,14 @@ impl Fingerprint {
         Self(bytes.hash())
     }
 
+    /// A hash of one service's settings.
+    #[doc(hidden)]
+    pub fn of_settings(settings: &Settings) -> Self {
+        let mut bytes = Bytes::default();
+        bytes.settings(settings);
+        Self(bytes.hash())
+    }
+
     /// That of `after`, if this is that of `before`.
     #[doc(hidden)]
     #[must_use]
@@ -61,21 +69,9 @@ fn hash_heading_and_shared(environment: &Environment) -> u128 {
 }
 
 fn hash_service(name: &str, service: &Service) -> u128 {
-    let Settings { kind, port, domains, branch, host, inherit, injected } = &service.settings;
     let mut bytes = Bytes::default();
     bytes.field(b'N', name);
-    bytes.field(b'k', &kind.to_string());
-    bytes.optional(b'p', port.map(|port| port.to_string()).as_deref());
-    for domain in domains {
-        bytes.field(b'd', domain);
-    }
-    bytes.optional(b'b', branch.as_deref());
-    bytes.optional(b'h', host.as_deref());
-    bytes.flag(b'i', !inherit);
-    for (key, text) in injected {
-        bytes.field(b'I', key);
-        bytes.field(b'=', text);
-    }
+    bytes.settings(&service.settings);
     bytes.variables(b'F', &service.file);
     bytes.variables(b'V', &service.variables);
     bytes.hash()
@@ -100,6 +96,22 @@ impl Bytes {
 
     fn flag(&mut self, letter: u8, is_set: bool) {
         self.optional(letter, is_set.then_some(""));
+    }
+
+    fn settings(&mut self, settings: &Settings) {
+        let Settings { kind, port, domains, branch, host, inherit, injected } = settings;
+        self.field(b'k', &kind.to_string());
+        self.optional(b'p', port.map(|port| port.to_string()).as_deref());
+        for domain in domains {
+            self.field(b'd', domain);
+        }
+        self.optional(b'b', branch.as_deref());
+        self.optional(b'h', host.as_deref());
+        self.flag(b'i', !inherit);
+        for (key, text) in injected {
+            self.field(b'I', key);
+            self.field(b'=', text);
+        }
     }
 
     fn variables(&mut self, letter: u8, variables: &Variables) {

@@ -29,11 +29,7 @@ pub(crate) fn admit_change(sight: &Sight<'_>, change: &Change) -> Result<(), Pro
             let mut services = change.services().into_iter();
             services.try_for_each(|service| sight.check_write(Resource::Service(service)))
         }
-        // A rename takes values to a name that others read, and has references name that.
-        Change::RenameService { service, to } => [service, to].into_iter().try_for_each(|name| {
-            sight.check_write_all(name, service)?;
-            sight.check_read_all(name, service)
-        }),
+        Change::RenameService { service, to } => admit_rename(sight, service, to),
         Change::RenameKey { service, key, to } => [key, to].into_iter().try_for_each(|key| {
             let variable = Resource::variable(service.as_deref(), key);
             sight.check_write(variable)?;
@@ -41,6 +37,15 @@ pub(crate) fn admit_change(sight: &Sight<'_>, change: &Change) -> Result<(), Pro
         }),
         _ => Err(Problem::new(ChangeError::UnknownChange)),
     }
+}
+
+/// A rename takes values to a name that others read, and has references name that.
+pub(super) fn admit_rename(sight: &Sight<'_>, service: &str, to: &str) -> Result<(), Problem> {
+    for name in [service, to] {
+        sight.check_write_all(name, service)?;
+        sight.check_read_all(name, service)?;
+    }
+    Ok(())
 }
 
 pub(super) fn admit_settings(

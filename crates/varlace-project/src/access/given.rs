@@ -1,13 +1,13 @@
 //! A step to a state that no change set made, such as a rollback. Each of its edits counts as a write.
 
-use super::changes::admit_settings;
+use super::changes::{admit_rename, admit_settings};
 use super::end_state::forbidden_in_write;
 use super::uncovered::refuse_uncovered;
 use super::{Access, Resource, Sight};
+use crate::Problems;
 use crate::apply::{Drafted, with_hosts_followed};
 use crate::problem::List;
 use crate::scope::Scope;
-use crate::{Problems, Put};
 
 pub(crate) fn admit_given(
     access: &dyn Access,
@@ -19,16 +19,21 @@ pub(crate) fn admit_given(
 
     let mut checks = Vec::new();
     checks.extend(edits.heading.as_ref().map(|_| sight.check_write(Resource::Environment)));
+    let old_sight = Sight::new(access, before);
     for name in &edits.removed {
-        checks.push(Sight::new(access, before).check_write_all(name, name));
+        checks.push(old_sight.check_write_all(name, name));
     }
+    for (from, to) in &edits.renamed {
+        checks.push(admit_rename(&old_sight, from, to));
+    }
+    let former = edits.former_services(before.environment);
     for (name, new) in edits.added.iter().chain(&edits.updated) {
-        let old = before.environment.service(name).map(|old| old.injected.clone());
+        let old = former(name).map(|old| old.injected.clone());
         checks.push(admit_settings(&sight, name, old.unwrap_or_default() != new.injected));
     }
     checks.extend(edits.deleted.iter().map(|address| sight.check_write(address.into())));
-    for Put { address, variable } in &edits.put {
-        let old = before.environment.stored(address);
+    for (address, old, new) in &edits.compared(before.environment, &drafted.environment) {
+        let Some(variable) = *new else { continue };
         if old.is_some_and(|old| with_hosts_followed(sight.scope, old).as_ref() == Ok(variable)) {
             continue;
         }

@@ -33,6 +33,17 @@ pub(crate) struct LoggedWrite {
 }
 
 impl Log {
+    /// `formers` leads from the services' new names to the old.
+    pub(super) fn of_renames(formers: &BTreeMap<&str, &str>) -> Self {
+        let mut log = Self::default();
+        for (&name, &former) in formers {
+            log.touch(name);
+            log.touch(former);
+            log.renames.services.insert(name.to_owned(), former.to_owned());
+        }
+        log
+    }
+
     pub(crate) fn write(&self, address: &Address) -> Option<LoggedWrite> {
         self.writes.get(&address.service)?.get(address).copied()
     }

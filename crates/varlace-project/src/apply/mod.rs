@@ -15,6 +15,8 @@ mod reviewed;
 mod services;
 mod variables;
 
+use std::collections::BTreeMap;
+
 use varlace_eval::Draws;
 
 pub use self::fork::Fork;
@@ -114,8 +116,12 @@ pub(crate) fn draft(
 
 impl Drafted {
     /// An end state that no change set has made, and so nothing has checked.
-    pub(crate) fn given(before: Scope<'_>, after: &Environment) -> Self {
-        let mut log = Log::default();
+    pub(crate) fn given(
+        before: Scope<'_>,
+        after: &Environment,
+        formers: &BTreeMap<&str, &str>,
+    ) -> Self {
+        let mut log = Log::of_renames(formers);
         for (name, _) in before.environment.services().chain(after.services()) {
             // Where two environments share a service, neither has changed it.
             let both = before.environment.service(name).zip(after.service(name));

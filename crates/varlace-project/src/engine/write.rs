@@ -1,5 +1,6 @@
-use crate::access::admit_given;
-use crate::apply::{Drafted, Purpose, map_variables, with_hosts_followed};
+use std::collections::BTreeMap;
+
+use crate::apply::{Purpose, map_variables, with_hosts_followed};
 use crate::{Change, Engine, Environment, Fork, Options, Plan, Problems};
 
 /// # Writing
@@ -145,11 +146,7 @@ impl Engine {
         after: &Environment,
         options: Options<'_>,
     ) -> Result<Plan, Problems> {
-        let drafted = Drafted::given(self.scope(before), after);
-        if let Some(access) = options.access {
-            admit_given(access, self.scope(before), &drafted)?;
-        }
-        self.indexed(before).conclude(drafted, options)
+        self.indexed(before).step_to(after, &BTreeMap::new(), options)
     }
 
     /// Makes another environment from this one: the same services, with draws of their own.

@@ -58,6 +58,12 @@ impl Plan {
         Delta::new(self.before.fingerprint(), self.after.fingerprint(), self.edits.clone())
     }
 
+    /// The delta that leads back, to keep for a [`Rollback`](crate::Rollback). It holds the old secrets.
+    pub fn undo(&self) -> Delta {
+        let edits = self.edits.undone(self.before.environment());
+        Delta::new(self.after.fingerprint(), self.before.fingerprint(), edits)
+    }
+
     /// All that it says, without the state. That can be read back from JSON.
     pub fn summary(&self) -> &Summary {
         &self.summary

@@ -11,6 +11,7 @@ mod redactor;
 mod refusals;
 mod resolver;
 mod reviews;
+mod rollbacks;
 mod secrecy;
 mod snapshots;
 mod text;

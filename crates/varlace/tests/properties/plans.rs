@@ -7,7 +7,7 @@ use varlace::{Change, Kind, ServiceAction};
 use crate::history::for_each_step;
 use crate::model::{Piece, World};
 
-fn bytes(world: &World, service: &str) -> Option<BTreeMap<String, String>> {
+pub(crate) fn bytes(world: &World, service: &str) -> Option<BTreeMap<String, String>> {
     let (variables, _) = world.release(service).ok()?;
     Some(variables.into_iter().map(|(key, value, _)| (key, value)).collect())
 }

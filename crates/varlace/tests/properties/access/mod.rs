@@ -85,7 +85,11 @@ fn no_history_brings_in_what_its_caller_may_not_read() {
                         && leaks(plan.environment())
                     {
                         tally.count(format!("{} would leak", kind(change)));
-                        // To go there in one step is no way around. A renamed value looks like a new one.
+                        // To go there in one step is no way around. A renamed key looks like a new one.
+                        let mut rollback = snapshot.rollback();
+                        rollback.undo(&plan.delta()).unwrap();
+                        assert!(rollback.plan(options).is_err() || kind(change) == "rename_key");
+                        // To a comparison, a renamed service does too.
                         let (before, after) = (snapshot.environment(), plan.environment());
                         let is_refused = step.engine.compare_with(before, after, options).is_err();
                         assert!(is_refused || kind(change).starts_with("rename"), "{change:?}");
