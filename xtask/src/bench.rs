@@ -64,6 +64,15 @@ const TIMES: &[(&str, &str)] = &[
         "the same with 20 shared values that each filter 40 KB, and 5,000 apps / 500 apps",
     ),
     ("check_errors", "the command `check` with an error in each of 4,000 services / of 400"),
+    ("store_set", "PostgreSQL: one `set` among 1,000 services / among 10"),
+    ("store_set_floor", "the same / a bare transaction that writes two rows"),
+    ("store_release", "PostgreSQL: release an app of *large* from a warm node / a bare `SELECT 1`"),
+    ("store_load", "the same from a cold node / make its snapshot from JSON"),
+    (
+        "store_one_node",
+        "PostgreSQL: a commit of 12 writers over 1,000 environments, on 1 node / their bare transaction",
+    ),
+    ("store_three_nodes", "the same on 3 nodes / on 1"),
 ];
 
 /// The same for peak memory, in `bytes`.
@@ -80,10 +89,13 @@ const PEAKS: &[(&str, &str)] = &[
         "refusals",
         "the program's refusal of 60 MiB as a config, a `.env` file or a request / that size",
     ),
+    ("cache_typical", "a snapshot of *typical* / the estimate by which a node bounds its cache"),
+    ("cache_large", "the same for *large*"),
+    ("cache_databases", "the same for 1,000 databases"),
 ];
 
 pub(crate) fn run(quick: bool) -> Result<()> {
-    let benches = "bench --workspace --exclude=fuzz --bench import --bench engine --bench memory --bench commands --locked --";
+    let benches = "bench --workspace --exclude=fuzz --bench import --bench engine --bench memory --bench commands --bench store --bench store_memory --locked --";
     let samples = if quick {
         "--quick --measurement-time 0.1"
     } else {
@@ -111,6 +123,9 @@ pub(crate) fn run(quick: bool) -> Result<()> {
             first / second
         );
     }
+    let (first, second) = pair(&printed, "store_sent", "bytes")?;
+    let meaning = "sent to PostgreSQL: one `set` among 1,000 services / among 10";
+    println!("| {meaning} | {first} bytes | {:.2} |", first / second);
     Ok(())
 }
 

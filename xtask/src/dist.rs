@@ -10,6 +10,8 @@ use tempfile::TempDir;
 use crate::cargo::{ROOT, output};
 
 const MAIN_JOB: &str = "postgresql://postgres:***@svc-db:5432/app";
+const CONTROL_PLANE: &str = "crates/varlace-postgres/examples/control_plane.rs";
+const MANUAL_SOURCE: &str = "git = \"file:///path/to/varlace\"";
 
 pub(crate) fn run() -> Result<()> {
     // Always a new folder: in a used one, cargo verifies each package against stale siblings.
@@ -59,16 +61,19 @@ pub(crate) fn run() -> Result<()> {
     for (way, patches, source, install) in ways {
         let consumer = scratch.join(way);
         fs::create_dir_all(consumer.join("src"))?;
-        let manifest = format!(
-            "[package]\nname = \"consumer\"\nedition = \"2024\"\n[dependencies]\nvarlace = {{ {source}, features = [\"seal\"] }}\n"
-        );
+        let dependencies = manual_dependencies(&root)?.replace(MANUAL_SOURCE, &source);
+        let manifest =
+            format!("[package]\nname = \"consumer\"\nedition = \"2024\"\n{dependencies}");
         fs::write(consumer.join("Cargo.toml"), manifest)?;
         fs::write(consumer.join("patches.toml"), patches)?;
         fs::copy(root.join("crates/varlace/examples/release.rs"), consumer.join("src/main.rs"))?;
+        fs::create_dir(consumer.join("examples"))?;
+        fs::copy(root.join(CONTROL_PLANE), consumer.join("examples/control_plane.rs"))?;
         let config = format!("--config={}", consumer.join("patches.toml").display());
 
         let printed = output(cargo(&consumer).args([&config, "run", "--quiet"]))?;
         ensure!(printed.contains(MAIN_JOB), "the consumer from {way} printed {printed}");
+        output(cargo(&consumer).args([&config, "build", "--quiet", "--examples"]))?;
         output(
             cargo(&consumer)
                 .args([&config, "install", "--quiet", "--debug", "--root=."])
@@ -76,9 +81,16 @@ pub(crate) fn run() -> Result<()> {
         )?;
         let printed = main_job(&consumer).with_context(|| format!("in the program from {way}"))?;
         ensure!(printed.contains(MAIN_JOB), "the program from {way} printed {printed}");
-        println!("from {way}: the library and the program work");
+        println!("from {way}: the libraries and the program work");
     }
     Ok(())
+}
+
+/// What the manual tells a reader to put in an empty crate.
+fn manual_dependencies(root: &Path) -> Result<String> {
+    let manual = fs::read_to_string(root.join("docs/embedding.md"))?;
+    let block = manual.split_once("```toml\n").and_then(|(_, rest)| rest.split_once("```"));
+    Ok(block.context("the manual has no dependencies")?.0.to_owned())
 }
 
 /// Starts a project with the installed program, draws its secrets, and resolves a service.

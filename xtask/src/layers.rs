@@ -11,7 +11,7 @@ const LAYERS: &[&[&str]] = &[
     &["varlace-eval", "varlace-resolve"],
     &["varlace-project"],
     &["varlace"],
-    &["varlace-local", "varlace-rpc"],
+    &["varlace-local", "varlace-postgres", "varlace-rpc"],
     &["varlace-cli", "xtask", "fuzz"],
 ];
 

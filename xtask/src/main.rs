@@ -12,12 +12,11 @@ mod scripts;
 mod secrecy;
 
 use std::path::PathBuf;
-use std::process::Command;
 
 use anyhow::Result;
 use clap::Parser;
 
-use self::cargo::{cargo, output};
+use self::cargo::cargo;
 
 #[derive(Parser)]
 #[command(name = "cargo xtask", about = "The project's tasks")]
@@ -107,11 +106,8 @@ fn lint() -> Result<()> {
 }
 
 fn e2e() -> Result<()> {
-    // Debian keeps PostgreSQL's server programs off the path.
-    let servers = output(Command::new("pg_config").arg("--bindir"))?;
-    let path = format!("{}:{}", std::env::var("PATH")?, servers.trim());
     // A shell's `&` and `nohup` ignore signals that the tests send, and every child inherits that.
     let runner = "--config=target.'cfg(unix)'.runner=['env','--default-signal']";
-    let test = "test --workspace --exclude=fuzz --all-features --locked --test e2e -- --ignored";
-    cargo(&format!("{runner} {test}"), &[("PATH", &path)])
+    let test = "test --workspace --exclude=fuzz --all-features --locked --test e2e --test cluster -- --ignored";
+    cargo(&format!("{runner} {test}"), &[])
 }

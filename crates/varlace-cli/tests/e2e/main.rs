@@ -2,7 +2,6 @@
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic, clippy::expect_used)]
 
 mod client;
-mod control_plane;
 mod crashes;
 mod data;
 mod encoders;
@@ -17,6 +16,7 @@ mod run;
 #[path = "../program/sandbox.rs"]
 mod sandbox;
 mod screen;
+#[path = "../../../varlace-postgres/tests/support/server.rs"]
 mod servers;
 mod team;
 mod terminal;

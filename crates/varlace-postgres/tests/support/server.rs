@@ -1,20 +1,29 @@
-//! Real servers on loopback, each in a folder and on a port of its own.
+//! A real PostgreSQL on loopback, in a folder and on a port of its own.
+#![allow(dead_code, reason = "each of the programs that include it uses a part")]
 
 use std::fs;
 use std::net::TcpListener;
 use std::os::unix::fs::{MetadataExt, chown};
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use tempfile::TempDir;
 
-use crate::output;
-
 const NOBODY: u32 = 65_534;
 
+/// No other test gets the same. It is below those that the system hands out, so it stays free while its server is down.
 pub(crate) fn free_port() -> u16 {
-    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+    static GIVEN: AtomicU32 = AtomicU32::new(0);
+    loop {
+        let nth = std::process::id() % 100 * 200 + GIVEN.fetch_add(1, Ordering::Relaxed);
+        let port = 10_000 + (nth % 20_000) as u16;
+        if TcpListener::bind(("127.0.0.1", port)).is_ok() {
+            return port;
+        }
+    }
 }
 
 pub(crate) fn wait_until(what: &str, mut is_ready: impl FnMut() -> bool) {
@@ -25,6 +34,19 @@ pub(crate) fn wait_until(what: &str, mut is_ready: impl FnMut() -> bool) {
         std::thread::sleep(Duration::from_millis(50));
     }
     panic!("gave up waiting for {what}");
+}
+
+/// What a program prints, if it succeeds.
+#[track_caller]
+pub(crate) fn output(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// Debian keeps the server's programs off the path.
+fn installed(program: &str) -> PathBuf {
+    PathBuf::from(output(Command::new("pg_config").arg("--bindir")).trim()).join(program)
 }
 
 pub(crate) struct Postgres {
@@ -47,13 +69,24 @@ impl Postgres {
         postgres
     }
 
+    pub(crate) fn port(&self) -> u16 {
+        self.port
+    }
+
+    /// Starts it again as a standby, which takes no writes.
+    pub(crate) fn demote(&mut self) {
+        self.kill();
+        fs::write(self.folder.path().join("data/standby.signal"), "").unwrap();
+        self.restart();
+    }
+
     fn runs_as_root(&self) -> bool {
         fs::metadata(self.folder.path().join("password")).unwrap().uid() == 0
     }
 
     /// PostgreSQL refuses to run as root.
     fn command(&self, program: &str) -> Command {
-        let mut command = Command::new(program);
+        let mut command = Command::new(installed(program));
         if self.runs_as_root() {
             command.uid(NOBODY).gid(NOBODY);
         }
@@ -72,7 +105,7 @@ impl Postgres {
                     .stderr(Stdio::null());
                 self.server = Some(command.spawn().expect("cannot run postgres"));
             }
-            Command::new("pg_isready")
+            Command::new(installed("pg_isready"))
                 .args(["-q", "-h", "127.0.0.1", "-p", &port])
                 .status()
                 .unwrap()

@@ -1,0 +1,127 @@
+//! The way in: the methods of [`Store`], a file for each topic.
+
+mod adopt;
+mod catch_up;
+mod commit;
+mod environments;
+mod history;
+mod load;
+mod read;
+mod reviews;
+mod rotation;
+mod verify;
+
+use std::fmt;
+use std::sync::Arc;
+
+use deadpool_postgres::Pool;
+use varlace::Engine;
+use varlace::seal::Key;
+
+pub use self::verify::Salvaged;
+use crate::keys::AnyKeys;
+use crate::node::{Cache, Turns};
+use crate::request::{ID_LIMIT, check_name};
+use crate::tables::Visit;
+use crate::{Error, Keys, schema};
+
+const DEFAULT_CACHE: usize = 256 << 20;
+
+/// Environments in PostgreSQL, each under an id that the host chooses. Make one for each process:
+/// clones share its snapshots.
+///
+/// Any call may be dropped midway. A write then lands whole or not at all.
+#[derive(Clone)]
+pub struct Store {
+    pool: Pool,
+    engine: Engine,
+    keys: Arc<dyn AnyKeys>,
+    cache: Arc<Cache>,
+    writers: Arc<Turns>,
+    /// Those who find the cache behind. So one of them does the work, and not all.
+    readers: Arc<Turns>,
+}
+
+impl Store {
+    /// A store on the tables that [`migrate`](crate::migrate) has made. Every node needs the same `engine`.
+    ///
+    /// # Errors
+    ///
+    /// If the tables are not there, or are of another version.
+    pub async fn open(pool: Pool, engine: Engine, keys: impl Keys) -> Result<Self, Error> {
+        schema::check(&pool).await?;
+        Ok(Self {
+            pool,
+            engine,
+            keys: Arc::new(keys),
+            cache: Arc::new(Cache::new(DEFAULT_CACHE)),
+            writers: Arc::default(),
+            readers: Arc::default(),
+        })
+    }
+
+    /// Keeps snapshots of at most about this many bytes, in place of 256 MiB. An environment that is
+    /// larger by itself is loaded at each call.
+    #[must_use]
+    pub fn with_cache_limit(self, bytes: usize) -> Self {
+        Self { cache: Arc::new(Cache::new(bytes)), ..self }
+    }
+
+    /// Its estimate of the bytes of the snapshots that it keeps.
+    pub fn cached_bytes(&self) -> usize {
+        self.cache.bytes()
+    }
+
+    /// Its engine.
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    /// Gives `work` the keys and a connection. A rotation can come between getting the keys and
+    /// reading a row, so a missing key has it start once more.
+    async fn visit<'a, T, F>(&self, id: &'a str, work: impl Fn(Visit<'a>) -> F) -> Result<T, Error>
+    where
+        F: Future<Output = Result<T, Error>>,
+    {
+        match work(self.prepare_visit(id).await?).await {
+            Err(Error::MissingKey { .. }) => work(self.prepare_visit(id).await?).await,
+            outcome => outcome,
+        }
+    }
+
+    /// The same after this node's earlier writers of the environment.
+    async fn visit_in_turn<'a, T, F>(
+        &self,
+        id: &'a str,
+        work: impl Fn(Visit<'a>) -> F,
+    ) -> Result<T, Error>
+    where
+        F: Future<Output = Result<T, Error>>,
+    {
+        let _turn = self.writers.take(id).await;
+        self.visit(id, work).await
+    }
+
+    async fn prepare_visit<'a>(&self, id: &'a str) -> Result<Visit<'a>, Error> {
+        check_id(id)?;
+        // The keys come first, since the host may need a connection to get them.
+        let keys = self.keys.get(id).await;
+        let keys = keys.map_err(|error| Error::Keys { environment: id.into(), error })?;
+        Ok(Visit { environment: id, keys, client: self.pool.get().await? })
+    }
+}
+
+fn check_id(id: &str) -> Result<(), Error> {
+    check_name("an environment's id", id, ID_LIMIT)
+}
+
+/// The key of a new environment.
+fn first_key<'a>(visit: &'a Visit<'_>) -> Result<&'a Key, Error> {
+    visit.keys.first().ok_or_else(|| Error::NoKeys { environment: visit.environment.into() })
+}
+
+impl fmt::Debug for Store {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Store").field("cached_bytes", &self.cached_bytes()).finish_non_exhaustive()
+    }
+}
