@@ -1,7 +1,9 @@
-//! What one process keeps in memory. No answer rests on it alone.
+//! What one process holds: its states, its queues and its connections. No answer rests on them alone.
 
 mod cache;
+mod connection;
 mod turns;
 
 pub(crate) use cache::Cache;
-pub(crate) use turns::Turns;
+pub(crate) use connection::Connection;
+pub(crate) use turns::{Turn, Turns};

@@ -7,10 +7,13 @@ use tokio::sync::{Mutex as Queue, OwnedMutexGuard};
 #[derive(Default)]
 pub(crate) struct Turns(Mutex<HashMap<String, Weak<Queue<()>>>>);
 
+/// It ends when its last clone is dropped.
+pub(crate) type Turn = Arc<OwnedMutexGuard<()>>;
+
 impl Turns {
-    /// Waits for the earlier calls on this environment. The turn ends when the guard is dropped.
-    pub(crate) async fn take(&self, environment: &str) -> OwnedMutexGuard<()> {
-        self.queue(environment).lock_owned().await
+    /// Waits for the earlier calls on this environment.
+    pub(crate) async fn take(&self, environment: &str) -> Turn {
+        Arc::new(self.queue(environment).lock_owned().await)
     }
 
     fn queue(&self, environment: &str) -> Arc<Queue<()>> {

@@ -3,7 +3,7 @@
 use tokio_postgres::types::Json;
 use varlace::seal::{SealError, SealedEnvironment};
 
-use super::{Store, first_key};
+use super::Store;
 use crate::Error;
 use crate::state::{RowChange, Tally};
 use crate::tables::{Head, Visit};
@@ -38,7 +38,7 @@ impl Store {
 async fn adopt_one(mut visit: Visit<'_>, select: &str) -> Result<bool, Error> {
     let id = visit.environment;
     let not_adopted = |error: SealError| Error::NotAdopted { environment: id.into(), error };
-    let row = visit.client.query_one(select, &[&id]).await?;
+    let row = visit.connection.begin_reading().await?.query_one(select, &[&id]).await?;
     let revision: i64 = row.try_get(0)?;
     let Ok(Json(sealed)) = row.try_get::<_, Json<SealedEnvironment>>(1) else {
         return Err(not_adopted(SealError::Malformed));
@@ -52,7 +52,7 @@ async fn adopt_one(mut visit: Visit<'_>, select: &str) -> Result<bool, Error> {
     }
     let environment =
         sealed.open(&visit.keys, &format!("{revision} of {id}")).map_err(not_adopted)?;
-    let mut head = Head::new(environment.heading(), revision, first_key(&visit)?)?;
+    let mut head = Head::new(environment.heading(), revision, visit.first_key()?)?;
     let rows = Vec::from_iter(RowChange::all(&environment));
     let mut tally = Tally::default();
     rows.iter().for_each(|row| tally.count(head.salt, row));

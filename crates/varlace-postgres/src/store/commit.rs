@@ -51,9 +51,9 @@ impl Store {
         work: Work<'_>,
         request: Request<'_>,
     ) -> Result<Committed, Error> {
-        let _turn = self.writers.take(id).await;
+        let turn = self.writers.take(id).await;
         let known = &self.known(id).await?;
-        self.visit(id, |mut visit| async move {
+        self.visit_with(id, Some(turn), |mut visit| async move {
             let tables = visit.lock().await?;
             if let Some(earlier) = earlier_answer(&tables, work, request).await? {
                 return Ok(earlier);

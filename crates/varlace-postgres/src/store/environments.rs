@@ -3,7 +3,8 @@ use std::sync::Arc;
 use varlace::Environment;
 
 use super::commit::{Work, earlier_answer};
-use super::{Store, check_id, first_key};
+use super::{Store, check_id};
+use crate::node::Connection;
 use crate::state::Tally;
 use crate::tables::{Head, Parameters};
 use crate::{Committed, Error, Request, State};
@@ -24,7 +25,7 @@ impl Store {
         request.check_names()?;
         let work = Work::Creation(environment);
         let created = self.visit_in_turn(id, |mut visit| async move {
-            let head = Head::new(environment.heading(), 0, first_key(&visit)?)?;
+            let head = Head::new(environment.heading(), 0, visit.first_key()?)?;
             let empty = State {
                 snapshot: self.engine.snapshot(head.empty_environment()),
                 head: Arc::new(head.clone()),
@@ -60,11 +61,13 @@ impl Store {
     /// Those of the database.
     pub async fn delete(&self, id: &str) -> Result<bool, Error> {
         check_id(id)?;
-        let _turn = self.writers.take(id).await;
-        let delete = "DELETE FROM varlace_environments WHERE id = $1";
-        let count = self.pool.get().await?.execute(delete, &[&id]).await?;
+        let turn = self.writers.take(id).await;
+        let mut connection = Connection::new(&self.pool, Some(turn)).await?;
+        let delete = "DELETE FROM varlace_environments WHERE id = $1 RETURNING id";
+        let (transaction, deleted) = connection.begin_writing(delete, id).await?;
+        transaction.commit().await?;
         self.cache.remove(id);
-        Ok(count > 0)
+        Ok(deleted.is_some())
     }
 
     pub(super) async fn select_ids(

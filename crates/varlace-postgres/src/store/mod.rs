@@ -16,11 +16,10 @@ use std::sync::Arc;
 
 use deadpool_postgres::Pool;
 use varlace::Engine;
-use varlace::seal::Key;
 
 pub use self::verify::Salvaged;
 use crate::keys::AnyKeys;
-use crate::node::{Cache, Turns};
+use crate::node::{Cache, Connection, Turn, Turns};
 use crate::request::{ID_LIMIT, check_name};
 use crate::tables::Visit;
 use crate::{Error, Keys, schema};
@@ -77,16 +76,12 @@ impl Store {
         &self.engine
     }
 
-    /// Gives `work` the keys and a connection. A rotation can come between getting the keys and
-    /// reading a row, so a missing key has it start once more.
+    /// Gives `work` the keys and a connection.
     async fn visit<'a, T, F>(&self, id: &'a str, work: impl Fn(Visit<'a>) -> F) -> Result<T, Error>
     where
         F: Future<Output = Result<T, Error>>,
     {
-        match work(self.prepare_visit(id).await?).await {
-            Err(Error::MissingKey { .. }) => work(self.prepare_visit(id).await?).await,
-            outcome => outcome,
-        }
+        self.visit_with(id, None, work).await
     }
 
     /// The same after this node's earlier writers of the environment.
@@ -98,26 +93,36 @@ impl Store {
     where
         F: Future<Output = Result<T, Error>>,
     {
-        let _turn = self.writers.take(id).await;
-        self.visit(id, work).await
+        self.visit_with(id, Some(self.writers.take(id).await), work).await
     }
 
-    async fn prepare_visit<'a>(&self, id: &'a str) -> Result<Visit<'a>, Error> {
+    /// A rotation can come between getting the keys and reading a row, so a missing key has `work` start once more.
+    async fn visit_with<'a, T, F>(
+        &self,
+        id: &'a str,
+        turn: Option<Turn>,
+        work: impl Fn(Visit<'a>) -> F,
+    ) -> Result<T, Error>
+    where
+        F: Future<Output = Result<T, Error>>,
+    {
+        match work(self.prepare_visit(id, turn.clone()).await?).await {
+            Err(Error::MissingKey { .. }) => work(self.prepare_visit(id, turn).await?).await,
+            outcome => outcome,
+        }
+    }
+
+    async fn prepare_visit<'a>(&self, id: &'a str, turn: Option<Turn>) -> Result<Visit<'a>, Error> {
         check_id(id)?;
         // The keys come first, since the host may need a connection to get them.
         let keys = self.keys.get(id).await;
         let keys = keys.map_err(|error| Error::Keys { environment: id.into(), error })?;
-        Ok(Visit { environment: id, keys, client: self.pool.get().await? })
+        Ok(Visit { environment: id, keys, connection: Connection::new(&self.pool, turn).await? })
     }
 }
 
 fn check_id(id: &str) -> Result<(), Error> {
     check_name("an environment's id", id, ID_LIMIT)
-}
-
-/// The key of a new environment.
-fn first_key<'a>(visit: &'a Visit<'_>) -> Result<&'a Key, Error> {
-    visit.keys.first().ok_or_else(|| Error::NoKeys { environment: visit.environment.into() })
 }
 
 impl fmt::Debug for Store {

@@ -34,7 +34,9 @@ impl Store {
         }
         let _turn = self.readers.take(id).await;
         self.visit(id, |mut visit| async move {
-            self.state(id, &visit.read().await?, self.cache.get(id)).await
+            // One that was cached after the transaction began could be ahead of that.
+            let known = self.cache.get(id);
+            self.state(id, &visit.read().await?, known).await
         })
         .await
     }

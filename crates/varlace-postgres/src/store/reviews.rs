@@ -26,8 +26,9 @@ impl Store {
         request: Request<'_>,
     ) -> Result<Review, Error> {
         request.check_names()?;
+        let turn = self.writers.take(id).await;
         let known = &self.known(id).await?;
-        self.visit_in_turn(id, |mut visit| async move {
+        self.visit_with(id, Some(turn), |mut visit| async move {
             let mut tables = visit.lock().await?;
             if let Some(Waiting { review, staged }) = tables.review_of_request(request.id).await? {
                 let is_same = review.author == request.author.name && staged.changes() == changes;

@@ -1,7 +1,7 @@
 use varlace::Environment;
 
 use super::load::Loaded;
-use super::{Store, first_key, history};
+use super::{Store, history};
 use crate::tables::Head;
 use crate::{Error, Fault, Row};
 
@@ -63,7 +63,7 @@ impl Store {
                 ) => damage,
                 Err(error) => return Err(error),
             };
-            let blank = Head::new(Environment::default().heading(), 0, first_key(&visit)?)?;
+            let blank = Head::new(Environment::default().heading(), 0, visit.first_key()?)?;
             let contents = visit.read_with(blank).await?.contents().await?;
             let (environment, mut errors) = contents.open()?;
             errors.insert(0, damage);

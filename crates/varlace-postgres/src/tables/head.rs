@@ -1,24 +1,23 @@
 //! `varlace_environments`: the row that says which of the other rows are the environment.
 
 use std::collections::BTreeMap;
-use std::time::SystemTime;
 
-use deadpool_postgres::{GenericClient, Transaction};
+use deadpool_postgres::GenericClient;
 use serde::{Deserialize, Serialize};
 use varlace::seal::Key;
 use varlace::{Environment, Heading};
 
-use super::table::ENVIRONMENTS;
-use super::{Sealer, Tables};
+use super::Tables;
+use super::table::{ENVIRONMENTS, Table};
 use crate::Error;
 
-pub(super) const SELECT: &str = "clock_timestamp() FROM varlace_environments WHERE id = $1";
+/// Takes an id, with a row that `save` fills in.
+pub(super) const RESERVE: &str = "INSERT INTO varlace_environments VALUES ($1, 0, 0, '')
+    ON CONFLICT DO NOTHING RETURNING clock_timestamp()";
 
 /// A node that hangs with the lock would stop the environment's other writers, so the server ends it.
-pub(super) const LOCK: &str = "clock_timestamp(),
-    set_config('idle_in_transaction_session_timeout',
-               coalesce(nullif(current_setting('idle_in_transaction_session_timeout'), '0'), '30s'), true)
-    FROM varlace_environments WHERE id = $1 FOR UPDATE";
+const END_IF_SILENT: &str = "set_config('idle_in_transaction_session_timeout',
+    coalesce(nullif(current_setting('idle_in_transaction_session_timeout'), '0'), '30s'), true)";
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -99,40 +98,23 @@ pub(crate) async fn stamp_of(client: &impl GenericClient, environment: &str) -> 
     row.try_get::<_, Option<i64>>(1)?.ok_or_else(|| no_environment(environment))
 }
 
-/// Takes an id, with a row that `save` fills in. Gives the database's time.
-pub(super) async fn reserve(
-    transaction: &Transaction<'_>,
-    environment: &str,
-) -> Result<SystemTime, Error> {
-    let insert = "INSERT INTO varlace_environments VALUES ($1, 0, 0, '')
-                  ON CONFLICT DO NOTHING RETURNING clock_timestamp()";
-    match transaction.query_opt(insert, &[&environment]).await? {
-        Some(row) => Ok(row.try_get(0)?),
-        None => Err(Error::EnvironmentExists { environment: environment.into() }),
-    }
+pub(super) fn select() -> String {
+    let Table { name, columns, .. } = ENVIRONMENTS;
+    format!("SELECT {columns}, sealed, clock_timestamp() FROM {name} WHERE id = $1")
 }
 
-fn no_environment(environment: &str) -> Error {
+pub(super) fn lock() -> String {
+    let Table { name, columns, .. } = ENVIRONMENTS;
+    format!(
+        "SELECT {columns}, sealed, clock_timestamp(), {END_IF_SILENT} FROM {name} WHERE id = $1 FOR UPDATE"
+    )
+}
+
+pub(super) fn no_environment(environment: &str) -> Error {
     Error::NoEnvironment { environment: environment.into() }
 }
 
-impl<'a> Tables<'a> {
-    /// `how` is [`SELECT`] or [`LOCK`].
-    pub(super) async fn open(
-        transaction: Transaction<'a>,
-        environment: &'a str,
-        keys: &[Key],
-        how: &str,
-    ) -> Result<Self, Error> {
-        let select = format!("SELECT {}, sealed, {how}", ENVIRONMENTS.columns);
-        let statement = transaction.prepare_cached(&select).await?;
-        let row = transaction.query_opt(&statement, &[&environment]).await?;
-        let row = row.ok_or_else(|| no_environment(environment))?;
-        let head: Head = Sealer::new(environment, keys, 0).open_row(&ENVIRONMENTS, &row)?;
-        let sealer = Sealer::new(environment, keys, head.salt);
-        Ok(Self { transaction, environment, sealer, head, now: row.try_get(2)? })
-    }
-
+impl Tables<'_> {
     /// Writes the head as it is now, with a new stamp, and commits.
     pub(crate) async fn save(mut self) -> Result<Head, Error> {
         self.head.stamp = getrandom::u64().map_err(Error::system)?.cast_signed();

@@ -8,15 +8,14 @@ mod reseal;
 mod reviews;
 mod sealer;
 mod table;
+mod visit;
 
 use std::time::SystemTime;
 
-use deadpool_postgres::{Client, Transaction};
+use deadpool_postgres::Transaction;
 use futures_util::future::join_all;
 use serde::de::DeserializeOwned;
-use tokio_postgres::IsolationLevel;
 use tokio_postgres::types::ToSql;
-use varlace::seal::Key;
 
 pub(crate) use self::audit::Audited;
 pub(crate) use self::deltas::Step;
@@ -26,14 +25,8 @@ pub(crate) use self::reviews::Waiting;
 pub(crate) use self::sealer::Sealer;
 use self::table::Table;
 pub(crate) use self::table::{ALL_TABLES, columns_of};
+pub(crate) use self::visit::Visit;
 use crate::{Error, Fault};
-
-/// What a call needs to get at an environment.
-pub(crate) struct Visit<'a> {
-    pub(crate) environment: &'a str,
-    pub(crate) keys: Vec<Key>,
-    pub(crate) client: Client,
-}
 
 /// One environment in an open transaction. To drop it is to roll that back.
 pub(crate) struct Tables<'a> {
@@ -46,51 +39,6 @@ pub(crate) struct Tables<'a> {
 }
 
 pub(crate) type Parameters<'a> = &'a [&'a (dyn ToSql + Sync)];
-
-impl Visit<'_> {
-    /// For reading. All that it reads is of one moment.
-    pub(crate) async fn read(&mut self) -> Result<Tables<'_>, Error> {
-        let transaction = begin_reading(&mut self.client, self.environment).await?;
-        Tables::open(transaction, self.environment, &self.keys, head::SELECT).await
-    }
-
-    /// For writing. It waits for the other writers of this environment, and then sees all that they wrote.
-    pub(crate) async fn lock(&mut self) -> Result<Tables<'_>, Error> {
-        let transaction = begin_writing(&mut self.client).await?;
-        Tables::open(transaction, self.environment, &self.keys, head::LOCK).await
-    }
-
-    /// For writing a new environment, with no rows yet. Nobody sees it until it is saved.
-    pub(crate) async fn create(&mut self, head: Head) -> Result<Tables<'_>, Error> {
-        let transaction = begin_writing(&mut self.client).await?;
-        let now = head::reserve(&transaction, self.environment).await?;
-        let sealer = Sealer::new(self.environment, &self.keys, head.salt);
-        Ok(Tables { transaction, environment: self.environment, sealer, head, now })
-    }
-
-    /// For reading what is left, where the environment's own row does not open.
-    pub(crate) async fn read_with(&mut self, head: Head) -> Result<Tables<'_>, Error> {
-        let transaction = begin_reading(&mut self.client, self.environment).await?;
-        let sealer = Sealer::new(self.environment, &self.keys, head.salt);
-        let now = SystemTime::now();
-        Ok(Tables { transaction, environment: self.environment, sealer, head, now })
-    }
-}
-
-async fn begin_reading<'a>(
-    client: &'a mut Client,
-    environment: &str,
-) -> Result<Transaction<'a>, Error> {
-    let builder = client.build_transaction().isolation_level(IsolationLevel::RepeatableRead);
-    let transaction = builder.read_only(true).start().await?;
-    stamp_of(&transaction, environment).await?;
-    Ok(transaction)
-}
-
-/// At a stricter level, which may be the host's default, a wait for the lock would end in an error.
-async fn begin_writing(client: &mut Client) -> Result<Transaction<'_>, Error> {
-    Ok(client.build_transaction().isolation_level(IsolationLevel::ReadCommitted).start().await?)
-}
 
 impl Tables<'_> {
     /// Commits, and leaves the environment's own row as it is.
@@ -139,19 +87,19 @@ impl Tables<'_> {
         numbers: &[i64],
     ) -> Result<Vec<T>, Error> {
         let Table { name, key, columns, .. } = table;
+        // `LIMIT` has the server look each one up, whatever it believes of the table.
+        let one =
+            format!("SELECT * FROM {name} WHERE environment = $1 AND {key} = wanted.{key} LIMIT 1");
         let select = format!(
-            "SELECT {columns}, sealed FROM unnest($2::bigint[]) WITH ORDINALITY AS wanted ({key}, position)
-             LEFT JOIN LATERAL (SELECT * FROM {name} WHERE environment = $1 AND {key} = wanted.{key} LIMIT 1) AS found USING ({key})
-             ORDER BY position"
+            "SELECT {columns}, sealed FROM unnest($2::bigint[]) WITH ORDINALITY AS wanted ({key}, nth)
+             LEFT JOIN LATERAL ({one}) AS found USING ({key}) ORDER BY nth"
         );
+        let rows = self.query(&select, &[&self.environment, &numbers]).await?;
         let mut all = Vec::new();
-        for (row, number) in
-            self.query(&select, &[&self.environment, &numbers]).await?.iter().zip(numbers)
-        {
+        for (row, number) in rows.iter().zip(numbers) {
             if row.try_get::<_, Option<&str>>(1)?.is_none() {
-                return Err(self
-                    .sealer
-                    .damaged((table.row)(&[number.to_string()]), Fault::Missing));
+                let missing = (table.row)(&[number.to_string()]);
+                return Err(self.sealer.damaged(missing, Fault::Missing));
             }
             all.push(self.sealer.open_row(table, row)?);
         }

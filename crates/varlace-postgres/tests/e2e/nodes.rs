@@ -110,7 +110,11 @@ async fn a_node_that_hangs_holds_up_one_environments_writers_until_the_server_en
         tokio::time::sleep(Duration::from_millis(10)).await;
     }
 
-    // They are more than the pool has connections.
+    // Each kind is more than the pool has connections.
+    for _ in 0..10 {
+        let impatient = store.commit("shop", &[], by_host("b"));
+        assert!(tokio::time::timeout(Duration::from_millis(50), impatient).await.is_err());
+    }
     let waiting = Vec::from_iter((0..10).map(|number| {
         let store = store.clone();
         tokio::spawn(
