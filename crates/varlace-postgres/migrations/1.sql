@@ -41,10 +41,13 @@ CREATE TABLE varlace_audit (
     request text NOT NULL,
     author text NOT NULL,
     at timestamptz NOT NULL,
+    -- The number of the review that it commits, if any.
+    review bigint,
     sealed text NOT NULL,
     PRIMARY KEY (environment, revision),
     UNIQUE (environment, request)
 );
+CREATE UNIQUE INDEX ON varlace_audit (environment, review) WHERE review IS NOT NULL;
 
 -- The staged change sets that wait for their review.
 CREATE TABLE varlace_reviews (

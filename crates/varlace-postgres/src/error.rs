@@ -42,14 +42,20 @@ pub enum Error {
     )]
     OtherAuthor { number: i64 },
 
+    /// A request to stage was repeated too late.
+    #[error("this request was staged as review {number}, and committed as revision {revision}")]
+    ReviewCommitted { number: i64, revision: i64 },
+
+    #[error(
+        "the history goes back to revision {oldest}, and needs the audit entries since; prune it first"
+    )]
+    HistoryKept { oldest: i64 },
+
     #[error("{limit} change sets wait for a review already; commit or discard some")]
     TooManyReviews { limit: usize },
 
     #[error("{what} must have from 1 to {limit} bytes, and no NUL")]
     InvalidName { what: &'static str, limit: usize },
-
-    #[error("a request's id may not start with {prefix:?}")]
-    ReservedRequest { prefix: &'static str },
 
     /// A row is not as the store wrote it.
     #[error("in the environment {environment:?}, {row} {fault}")]
@@ -111,7 +117,10 @@ pub enum Fault {
     /// It opens, and was replaced or removed since.
     #[error("is an old copy that was put back")]
     PutBack,
-    /// One of those two has happened to a service or a variable, and the history does not say to which.
+    /// It has a number that the environment has not given, or no longer has.
+    #[error("does not belong there")]
+    Stray,
+    /// A service or a variable is missing or put back, and the history does not say which.
     #[error("does not match its services and variables: one is missing, or is an old copy")]
     Incomplete,
     /// It is authentic, and this release cannot read it.

@@ -27,7 +27,7 @@ pub struct Committed {
 pub struct Entry {
     /// The revision that it made.
     pub revision: i64,
-    /// The id of its request.
+    /// The id of its request. For a review, that is the one that staged it.
     pub request: String,
     /// Its author's name.
     pub author: String,
@@ -60,6 +60,15 @@ pub enum Origin {
         /// The name of whoever approved it.
         approver: String,
     },
+}
+
+impl Origin {
+    pub(crate) fn review(&self) -> Option<i64> {
+        match self {
+            Self::Review { number, .. } => Some(*number),
+            _ => None,
+        }
+    }
 }
 
 /// A staged change set that waits for its review.

@@ -8,8 +8,6 @@ use crate::Error;
 
 /// The most bytes of an environment's id, a request's id and a person's name.
 pub(crate) const ID_LIMIT: usize = 512;
-/// How the ids start that the store makes itself.
-pub(crate) const OWN_REQUESTS: &str = "varlace:";
 
 /// Who makes a change: a name for the audit trail, and what they may do.
 #[derive(Clone, Copy)]
@@ -67,9 +65,6 @@ impl Request<'_> {
 
     pub(crate) fn check_names(&self) -> Result<(), Error> {
         check_name("a request's id", self.id, ID_LIMIT)?;
-        if self.id.starts_with(OWN_REQUESTS) {
-            return Err(Error::ReservedRequest { prefix: OWN_REQUESTS });
-        }
         check_name("an author's name", self.author.name, ID_LIMIT)
     }
 

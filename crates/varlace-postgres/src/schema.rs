@@ -4,6 +4,7 @@ use deadpool_postgres::{GenericClient, Pool};
 use tokio_postgres::IsolationLevel;
 
 use crate::Error;
+use crate::node::primary;
 
 /// The nth leads to version n. One that is released is never edited.
 const MIGRATIONS: [&str; 1] = [include_str!("../migrations/1.sql")];
@@ -38,7 +39,7 @@ pub async fn migrate(pool: &Pool) -> Result<(), Error> {
 }
 
 pub(crate) async fn check(pool: &Pool) -> Result<(), Error> {
-    match version(&pool.get().await?).await? {
+    match version(&primary(pool).await?).await? {
         NEWEST => Ok(()),
         found => Err(Error::OlderSchema { found, needed: NEWEST }),
     }
@@ -46,9 +47,9 @@ pub(crate) async fn check(pool: &Pool) -> Result<(), Error> {
 
 /// It is 0 without tables, and an error if it is of a later release.
 async fn version(client: &impl GenericClient) -> Result<i32, Error> {
-    // Unlike a lookup by name, this sees a table that was made while the lock was awaited.
+    // A lookup by name could find the table of another store, in a later schema of the path.
     let exists = "SELECT FROM pg_tables
-                  WHERE tablename = 'varlace_migrations' AND schemaname = ANY (current_schemas(false))";
+                  WHERE tablename = 'varlace_migrations' AND schemaname = current_schema()";
     if client.query(exists, &[]).await?.is_empty() {
         return Ok(0);
     }

@@ -192,7 +192,7 @@ impl Snapshot {
         formers: &BTreeMap<&str, &str>,
         options: Options<'_>,
     ) -> Result<Plan, Problems> {
-        let drafted = Drafted::given(self.scope(), after, formers);
+        let drafted = Drafted::given(self.scope(), after, formers, options.staged);
         if let Some(access) = options.access {
             admit_given(access, self.scope(), &drafted)?;
         }

@@ -126,30 +126,3 @@ fn a_sealed_one_opens_only_where_it_belongs() {
     assert_eq!(sealed.open(&keys, "revision 2"), Ok(delta));
     assert_eq!(sealed.open(&keys, "revision 3"), Err(SealError::AlteredOrMoved));
 }
-
-#[test]
-fn a_rollback_does_not_unmask_a_text_that_was_marked_since() {
-    let typed = [Change::set("app-0", "TOKEN", "tulip"), Change::set("app-0", "KEY", "change-me")];
-    let mut plans = vec![apps(1).apply(typed).unwrap()];
-    for change in [
-        Change::rename_key("app-0", "TOKEN", "PASS"),
-        Set::new("app-0", "PASS", "tulip").secret(true).into(),
-        Change::set("app-0", "PASS", "poppy"),
-        Set::new("app-0", "KEY", "daisy").secret(true).into(),
-    ] {
-        plans.push(plans.last().unwrap().snapshot().apply([change]).unwrap());
-    }
-    let mut rollback = plans[4].snapshot().rollback();
-    assert_eq!(rollback.undo(&plans[3].undo()), Err(DeltaError::Stale));
-    for plan in plans[1..].iter().rev() {
-        rollback.undo(&plan.undo()).unwrap();
-    }
-    assert_eq!(rollback.environment(), plans[0].environment());
-
-    let back = rollback.plan(varlace::Options::default()).unwrap();
-    assert!(!to_string(&back).unwrap().contains("tulip"));
-    let release = back.snapshot().engine().resolve(back.environment(), "app-0").unwrap();
-    let token = release.get("TOKEN").unwrap();
-    assert_eq!((token.expose(), &*token.masked()), ("tulip", "***"));
-    assert_eq!(release.get("KEY").unwrap().masked(), "change-me");
-}

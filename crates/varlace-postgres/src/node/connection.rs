@@ -10,6 +10,13 @@ use crate::Error;
 /// How long a connection that was dropped in a wait may take to come free, before it is closed.
 const PATIENCE: Duration = Duration::from_secs(30);
 
+/// A connection for a call that is about no one environment.
+pub(crate) async fn primary(pool: &Pool) -> Result<Client, Error> {
+    let client = pool.get().await?;
+    let is_standby = client.query_one("SELECT pg_is_in_recovery()", &[]).await?.try_get(0)?;
+    if is_standby { Err(Error::Standby) } else { Ok(client) }
+}
+
 /// A connection of the pool, for one call.
 pub(crate) struct Connection {
     /// Only `drop` takes it.

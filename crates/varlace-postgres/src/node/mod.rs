@@ -5,5 +5,5 @@ mod connection;
 mod turns;
 
 pub(crate) use cache::Cache;
-pub(crate) use connection::Connection;
+pub(crate) use connection::{Connection, primary};
 pub(crate) use turns::{Turn, Turns};

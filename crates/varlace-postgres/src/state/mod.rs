@@ -6,7 +6,7 @@ mod tally;
 use std::fmt;
 use std::sync::Arc;
 
-use varlace::{Change, Environment, Plan, Problems, Snapshot};
+use varlace::{Change, Environment, Plan, Problems, Rollback, Snapshot};
 
 pub(crate) use self::content::{Content, RowChange};
 pub(crate) use self::tally::Tally;
@@ -50,6 +50,14 @@ impl State {
     pub fn plan(&self, changes: &[Change], author: Author<'_>) -> Result<Plan, Problems> {
         let staged = self.head.staged_services(None);
         self.snapshot.apply_with(changes.iter().cloned(), author.options().staged(&staged))
+    }
+
+    pub(crate) fn plan_back(
+        &self,
+        rollback: &Rollback,
+        author: Author<'_>,
+    ) -> Result<Plan, Problems> {
+        rollback.plan(author.options().staged(&self.head.staged_services(None)))
     }
 
     /// An estimate of the memory that it holds.

@@ -23,7 +23,7 @@ impl Store {
     pub async fn adopt(&self, table: &str) -> Result<Vec<String>, Error> {
         // The server checks the name, and quotes it.
         let quoted = self.select_ids("SELECT $1::text::regclass::text", &[&table]).await?.concat();
-        let select = &format!("SELECT revision, sealed FROM {quoted} WHERE id = $1");
+        let select = &format!("SELECT revision::bigint, sealed::json FROM {quoted} WHERE id = $1");
         let mut copied = Vec::new();
         for id in self.select_ids(&format!("SELECT id FROM {quoted}"), &[]).await? {
             if self.visit_in_turn(&id, |visit| adopt_one(visit, select)).await? {

@@ -2,27 +2,21 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
-use sha2::{Digest, Sha256};
-use varlace::{Change, Environment, Plan};
+use varlace::{Change, Plan};
 
-use super::{Store, history, reviews};
+use super::Store;
+use super::history;
+use super::repeats::{Work, earlier_answer};
 use crate::state::RowChange;
 use crate::tables::{Audited, Step, Tables};
 use crate::{Committed, Entry, Error, Origin, Request, State};
 
-/// What a request asks for.
-#[derive(Clone, Copy, Serialize)]
-pub(super) enum Work<'a> {
-    Creation(&'a Environment),
-    Changes(&'a [Change]),
-    Rollback(i64),
-    Review {
-        number: i64,
-        /// A second approval is a repeat of the first.
-        #[serde(skip)]
-        approver: &'a str,
-    },
+/// A plan that has passed, and who made it how.
+pub(super) struct Accepted<'a> {
+    pub(super) plan: Plan,
+    pub(super) request: Request<'a>,
+    pub(super) origin: Origin,
+    pub(super) asked: Option<[u8; 32]>,
 }
 
 /// # Committing
@@ -41,7 +35,6 @@ impl Store {
         changes: &[Change],
         request: Request<'_>,
     ) -> Result<Committed, Error> {
-        request.check_names()?;
         self.land(id, Work::Changes(changes), request).await
     }
 
@@ -51,6 +44,7 @@ impl Store {
         work: Work<'_>,
         request: Request<'_>,
     ) -> Result<Committed, Error> {
+        request.check_names()?;
         let turn = self.writers.take(id).await;
         let known = &self.known(id).await?;
         self.visit_with(id, Some(turn), |mut visit| async move {
@@ -59,101 +53,68 @@ impl Store {
                 return Ok(earlier);
             }
             let state = self.state(id, &tables, Some(known.clone())).await?;
-            self.land_on(id, tables, &state, work, request).await
+            let accepted = self.accept(&tables, &state, work, request).await?;
+            self.write(id, tables, &state, accepted).await
         })
         .await
     }
 
-    /// `state` is that of `tables`, which are locked.
-    pub(super) async fn land_on(
+    pub(super) async fn accept<'a>(
+        &self,
+        tables: &Tables<'_>,
+        state: &State,
+        work: Work<'_>,
+        request: Request<'a>,
+    ) -> Result<Accepted<'a>, Error> {
+        request.check_revision(state.revision())?;
+        let author = request.author;
+        let plan = match work {
+            Work::Creation(new) => {
+                self.engine.compare_with(state.environment(), new, author.options())?
+            }
+            Work::Changes(changes) => state.plan(changes, author)?,
+            Work::Rollback(to) => {
+                state.plan_back(&history::way_back(tables, state, to).await?, author)?
+            }
+        };
+        Ok(Accepted { plan, request, origin: work.origin(), asked: Some(work.hash()?) })
+    }
+
+    /// Writes a plan's rows, its step and its audit entry, and commits. `state` is that of `tables`, which are locked.
+    pub(super) async fn write(
         &self,
         id: &str,
         mut tables: Tables<'_>,
         state: &State,
-        work: Work<'_>,
-        request: Request<'_>,
+        accepted: Accepted<'_>,
     ) -> Result<Committed, Error> {
-        request.check_revision(state.revision())?;
-        let author = request.author;
-        let (plan, origin) = match work {
-            Work::Creation(new) => (
-                self.engine.compare_with(state.environment(), new, author.options())?,
-                Origin::Creation,
-            ),
-            Work::Changes(changes) => (state.plan(changes, author)?, Origin::Changes),
-            Work::Rollback(to) => {
-                let rollback = history::way_back(&tables, state, to).await?;
-                (rollback.plan(author.options())?, Origin::Rollback { to })
-            }
-            Work::Review { number, approver } => {
-                let plan = reviews::plan(&tables, state, number, author).await?;
-                tables.remove_review(number).await?;
-                (plan, Origin::Review { number, approver: approver.into() })
-            }
-        };
+        let Accepted { plan, request, origin, asked } = accepted;
+        let step = Step { delta: plan.delta(), undo: plan.undo(), asked };
+        let changes =
+            RowChange::between(state.environment(), plan.environment(), step.delta.edits());
+        let mut tally = state.tally;
+        changes.iter().for_each(|change| tally.count(tables.head.salt, change));
 
+        let revision = state.revision().saturating_add(1);
         let entry = Entry {
-            revision: state.revision().saturating_add(1),
+            revision,
             request: request.id.into(),
-            author: author.name.into(),
+            author: request.author.name.into(),
             at: tables.now,
             origin,
             plan: plan.summary().clone(),
         };
-        let for_author = Some(author.summary(&plan)).filter(|copy| *copy != entry.plan);
+        let for_author = Some(request.author.summary(&plan)).filter(|copy| *copy != entry.plan);
         let audited = Audited { entry, for_author };
-        let next = write(tables, state, &plan, work, &audited).await?;
-        self.cache.put(id, &next);
+
+        tables.head.revision = revision;
+        tables.head.digest = tally.digest;
+        tables.head.heading = plan.environment().heading();
+        tables.write_contents(&changes).await?;
+        tables.add_step(revision, &step).await?;
+        tables.add_entry(&audited).await?;
+        let head = Arc::new(tables.save().await?);
+        self.cache.put(id, &State { snapshot: plan.snapshot().clone(), head, tally });
         Ok(audited.into_committed(false))
-    }
-}
-
-/// Writes a plan's rows, its step and its audit entry, and commits.
-async fn write(
-    mut tables: Tables<'_>,
-    state: &State,
-    plan: &Plan,
-    work: Work<'_>,
-    audited: &Audited,
-) -> Result<State, Error> {
-    let step = Step { delta: plan.delta(), undo: plan.undo(), asked: work.hash()? };
-    let changes = RowChange::between(state.environment(), plan.environment(), step.delta.edits());
-    let mut tally = state.tally;
-    changes.iter().for_each(|change| tally.count(tables.head.salt, change));
-
-    tables.head.revision = audited.entry.revision;
-    tables.head.digest = tally.digest;
-    tables.head.heading = plan.environment().heading();
-    tables.write_contents(&changes).await?;
-    tables.add_step(audited.entry.revision, &step).await?;
-    tables.add_entry(audited).await?;
-    let head = Arc::new(tables.save().await?);
-    Ok(State { snapshot: plan.snapshot().clone(), head, tally })
-}
-
-/// What the request was answered with, if it has landed before.
-pub(super) async fn earlier_answer(
-    tables: &Tables<'_>,
-    work: Work<'_>,
-    request: Request<'_>,
-) -> Result<Option<Committed>, Error> {
-    let Some(audited) = tables.entry_of_request(request.id).await? else { return Ok(None) };
-    let Entry { revision, author, .. } = &audited.entry;
-    if author != request.author.name {
-        return Err(request.reused());
-    }
-    // Once its step is pruned, only the id and the author are left to know it by.
-    if *revision > tables.head.oldest_revision {
-        let asked = work.hash()?;
-        let is_same =
-            |_, step: Step| if step.asked == asked { Ok(()) } else { Err(request.reused()) };
-        tables.for_each_step(*revision..=*revision, is_same).await?;
-    }
-    Ok(Some(audited.into_committed(true)))
-}
-
-impl Work<'_> {
-    fn hash(self) -> Result<[u8; 32], Error> {
-        Ok(Sha256::digest(serde_json::to_vec(&self).map_err(Error::system)?).into())
     }
 }

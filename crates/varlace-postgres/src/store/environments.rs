@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use varlace::Environment;
 
-use super::commit::{Work, earlier_answer};
+use super::repeats::{Work, earlier_answer};
 use super::{Store, check_id};
-use crate::node::Connection;
+use crate::node::{Connection, primary};
 use crate::state::Tally;
 use crate::tables::{Head, Parameters};
 use crate::{Committed, Error, Request, State};
@@ -12,6 +12,8 @@ use crate::{Committed, Error, Request, State};
 /// # Environments
 impl Store {
     /// Stores a new environment, empty or not, as revision 1. It is checked like a step from an empty one.
+    ///
+    /// A repeat may have other draws, as a fork does that is made again.
     ///
     /// # Errors
     ///
@@ -31,7 +33,9 @@ impl Store {
                 head: Arc::new(head.clone()),
                 tally: Tally::default(),
             };
-            self.land_on(id, visit.create(head).await?, &empty, work, request).await
+            let tables = visit.create(head).await?;
+            let accepted = self.accept(&tables, &empty, work, request).await?;
+            self.write(id, tables, &empty, accepted).await
         });
         match created.await {
             Err(exists @ Error::EnvironmentExists { .. }) => {
@@ -76,7 +80,7 @@ impl Store {
         parameters: Parameters<'_>,
     ) -> Result<Vec<String>, Error> {
         let mut ids = Vec::new();
-        for row in self.pool.get().await?.query(select, parameters).await? {
+        for row in primary(&self.pool).await?.query(select, parameters).await? {
             ids.push(row.try_get(0)?);
         }
         ids.sort_unstable();

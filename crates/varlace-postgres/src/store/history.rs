@@ -1,10 +1,10 @@
 use std::ops::{Bound, RangeBounds};
-use std::time::SystemTime;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use varlace::{Plan, Rollback, Snapshot};
 
 use super::Store;
-use super::commit::Work;
+use super::repeats::Work;
 use crate::tables::Tables;
 use crate::{Author, Committed, Entry, Error, Fault, Request, Row, State};
 
@@ -32,7 +32,7 @@ impl Store {
         author: Author<'_>,
     ) -> Result<(Plan, i64), Error> {
         let (state, rollback) = self.read_back(id, revision).await?;
-        Ok((rollback.plan(author.options())?, state.revision()))
+        Ok((state.plan_back(&rollback, author)?, state.revision()))
     }
 
     /// Makes a new revision that is as `revision` was. It is checked, planned and subject to access like any change.
@@ -46,7 +46,6 @@ impl Store {
         revision: i64,
         request: Request<'_>,
     ) -> Result<Committed, Error> {
-        request.check_names()?;
         self.land(id, Work::Rollback(revision), request).await
     }
 
@@ -83,7 +82,8 @@ impl Store {
     pub async fn revision_at(&self, id: &str, time: SystemTime) -> Result<Option<i64>, Error> {
         self.visit(id, |mut visit| async move {
             let tables = visit.read().await?;
-            let Some(found) = tables.last_entry_by(time.min(tables.now)).await? else {
+            let Some(found) = tables.last_entry_by(time.min(tables.now).max(UNIX_EPOCH)).await?
+            else {
                 return Ok(None);
             };
             // To open it and the next shows that their times are true.
@@ -113,11 +113,14 @@ impl Store {
     ///
     /// # Errors
     ///
-    /// [`Error::NoRevision`] if it is later than the newest.
+    /// [`Error::HistoryKept`] if the history still has the step to one of them.
     pub async fn prune_audit(&self, id: &str, revision: i64) -> Result<(), Error> {
         self.visit_in_turn(id, |mut visit| async move {
             let mut tables = visit.lock().await?;
-            tables.head.check_revision(revision.max(tables.head.oldest_revision))?;
+            let oldest = tables.head.oldest_revision;
+            if revision > oldest.saturating_add(1) {
+                return Err(Error::HistoryKept { oldest });
+            }
             tables.prune_entries(revision).await?;
             tables.save().await.map(drop)
         })

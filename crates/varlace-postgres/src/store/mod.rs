@@ -7,6 +7,7 @@ mod environments;
 mod history;
 mod load;
 mod read;
+mod repeats;
 mod reviews;
 mod rotation;
 mod verify;

@@ -1,10 +1,11 @@
 use varlace::{Change, Plan};
 
 use super::Store;
-use super::commit::Work;
-use crate::request::{ID_LIMIT, OWN_REQUESTS, check_name};
-use crate::tables::{Tables, Waiting};
-use crate::{Author, Committed, Error, Request, Review, State};
+use super::commit::Accepted;
+use crate::request::{ID_LIMIT, check_name};
+use crate::state::RowChange;
+use crate::tables::{Audited, Tables, Waiting, check_names};
+use crate::{Author, Committed, Error, Origin, Request, Review, State};
 
 /// Each write rewrites the list of those that wait.
 const MOST_REVIEWS: usize = 1_000;
@@ -14,7 +15,8 @@ impl Store {
     /// Checks a change set, makes its draws, and stores it until it is committed or discarded.
     /// Meanwhile, another change set that names a service which it would make gets `staged_service`.
     ///
-    /// While it waits, a repeat of the request gives the same review.
+    /// While it waits, a repeat of the request gives the same review. Once it is committed, that gets
+    /// [`Error::ReviewCommitted`].
     ///
     /// # Errors
     ///
@@ -33,6 +35,11 @@ impl Store {
             if let Some(Waiting { review, staged }) = tables.review_of_request(request.id).await? {
                 let is_same = review.author == request.author.name && staged.changes() == changes;
                 return if is_same { Ok(review) } else { Err(request.reused()) };
+            }
+            if let Some(Audited { entry, .. }) = tables.entry_of_request(request.id).await? {
+                let review = entry.origin.review().filter(|_| entry.author == request.author.name);
+                let Some(number) = review else { return Err(request.reused()) };
+                return Err(Error::ReviewCommitted { number, revision: entry.revision });
             }
             let state = self.state(id, &tables, Some(known.clone())).await?;
             let waiting = staged(&tables, &state, changes, request)?;
@@ -68,7 +75,7 @@ impl Store {
         self.visit(id, |mut visit| async move {
             let tables = visit.read().await?;
             let state = self.state(id, &tables, Some(known.clone())).await?;
-            plan(&tables, &state, number, author).await
+            plan(&state, &tables.review(number).await?, author)
         })
         .await
     }
@@ -89,11 +96,26 @@ impl Store {
         approver: &str,
     ) -> Result<Committed, Error> {
         check_name("an approver's name", approver, ID_LIMIT)?;
-        let request = format!("{OWN_REQUESTS}review:{number}");
-        match self.land(id, Work::Review { number, approver }, author.request(&request)).await {
-            Err(Error::RequestReused { .. }) => Err(Error::OtherAuthor { number }),
-            outcome => outcome,
-        }
+        let turn = self.writers.take(id).await;
+        let known = &self.known(id).await?;
+        self.visit_with(id, Some(turn), |mut visit| async move {
+            let mut tables = visit.lock().await?;
+            if let Some(audited) = tables.entry_of_review(number).await? {
+                check_author(number, &audited.entry.author, author)?;
+                return Ok(audited.into_committed(true));
+            }
+            let state = self.state(id, &tables, Some(known.clone())).await?;
+            let waiting = tables.review(number).await?;
+            let accepted = Accepted {
+                plan: plan(&state, &waiting, author)?,
+                request: author.request(&waiting.review.request),
+                origin: Origin::Review { number, approver: approver.into() },
+                asked: None,
+            };
+            tables.remove_review(number).await?;
+            self.write(id, tables, &state, accepted).await
+        })
+        .await
     }
 
     /// Deletes a staged change set, with its secrets.
@@ -124,6 +146,11 @@ fn staged(
     let others = tables.head.staged_services(None);
     let options = request.author.options().staged(&others);
     let (staged, plan) = state.snapshot().stage(changes.iter().cloned(), options)?;
+    check_names(&RowChange::between(
+        state.environment(),
+        plan.environment(),
+        plan.delta().edits(),
+    ))?;
     let review = Review {
         number: tables.head.last_review + 1,
         request: request.id.into(),
@@ -136,16 +163,14 @@ fn staged(
     Ok(Waiting { review, staged })
 }
 
-pub(super) async fn plan(
-    tables: &Tables<'_>,
-    state: &State,
-    number: i64,
-    author: Author<'_>,
-) -> Result<Plan, Error> {
-    let Waiting { review, staged } = tables.review(number).await?;
-    if review.author != author.name {
-        return Err(Error::OtherAuthor { number });
-    }
-    let others = tables.head.staged_services(Some(number));
-    Ok(state.snapshot().commit(&staged, author.options().staged(&others))?)
+fn plan(state: &State, waiting: &Waiting, author: Author<'_>) -> Result<Plan, Error> {
+    let Waiting { review, staged } = waiting;
+    check_author(review.number, &review.author, author)?;
+    let others = state.head.staged_services(Some(review.number));
+    Ok(state.snapshot().commit(staged, author.options().staged(&others))?)
+}
+
+/// With the approver in their place, the wrong access would judge the changes.
+fn check_author(number: i64, staged_by: &str, author: Author<'_>) -> Result<(), Error> {
+    if staged_by == author.name { Ok(()) } else { Err(Error::OtherAuthor { number }) }
 }

@@ -37,7 +37,8 @@ impl Store {
                 first = first.saturating_add(PAGE);
                 tables.entries(first - PAGE, first - 1).await?;
             }
-            tables.reviews().await.map(drop)
+            tables.reviews().await?;
+            tables.check_no_strays().await
         })
         .await
     }

@@ -7,7 +7,7 @@ use varlace::Summary;
 
 use super::Tables;
 use super::table::{AUDIT, columns_of_request};
-use crate::{Committed, Entry, Error};
+use crate::{Committed, Entry, Error, Row};
 
 /// An entry, with what a repeat of its request is answered with.
 #[derive(Serialize, Deserialize)]
@@ -28,15 +28,26 @@ impl Audited {
 
 impl Tables<'_> {
     pub(crate) async fn add_entry(&self, audited: &Audited) -> Result<(), Error> {
-        let Entry { revision, request, author, at, .. } = &audited.entry;
-        let columns = columns_of_request(*revision, request, author, *at);
+        let Entry { revision, request, author, at, origin, .. } = &audited.entry;
+        let review = origin.review();
+        let mut columns = columns_of_request(*revision, request, author, *at);
+        columns.push(review.map(|number| number.to_string()).unwrap_or_default());
         let sealed = self.sealer.seal(&self.head.key, &AUDIT, &columns, audited)?;
-        let insert = "INSERT INTO varlace_audit VALUES ($1, $2, $3, $4, $5, $6)";
-        self.execute(insert, &[&self.environment, revision, request, author, at, &sealed]).await
+        let insert = "INSERT INTO varlace_audit VALUES ($1, $2, $3, $4, $5, $6, $7)";
+        self.insert(
+            Row::Entry(*revision),
+            insert,
+            &[&self.environment, revision, request, author, at, &review, &sealed],
+        )
+        .await
     }
 
     pub(crate) async fn entry_of_request(&self, request: &str) -> Result<Option<Audited>, Error> {
-        self.of_request(&AUDIT, request).await
+        self.find(&AUDIT, "request", &request).await
+    }
+
+    pub(crate) async fn entry_of_review(&self, number: i64) -> Result<Option<Audited>, Error> {
+        self.find(&AUDIT, "review", &number).await
     }
 
     /// Those of these revisions that the audit trail has.

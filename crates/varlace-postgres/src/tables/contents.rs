@@ -40,6 +40,7 @@ impl Tables<'_> {
     }
 
     pub(crate) async fn write_contents(&self, changes: &[RowChange<'_>]) -> Result<(), Error> {
+        check_names(changes)?;
         for batch in changes.chunks(BATCH) {
             let of_services = batch.iter().filter(|change| matches!(change.row, Row::Service(_)));
             self.write(&SERVICES, PUT_SERVICES, of_services.collect()).await?;
@@ -70,7 +71,6 @@ impl Tables<'_> {
                 gone.push(columns);
                 continue;
             };
-            check_names(&change.row)?;
             columns.push(self.sealer.seal(&self.head.key, table, &columns, &content)?);
             arrays.resize_with(columns.len(), Vec::new);
             arrays.iter_mut().zip(columns).for_each(|(array, column)| array.push(column));
@@ -98,12 +98,16 @@ impl Tables<'_> {
     }
 }
 
-fn check_names(row: &Row) -> Result<(), Error> {
-    match row {
-        Row::Service(name) => check_name("a service's name", name, NAME_LIMIT),
-        Row::Variable(address) => check_name("a variable's key", &address.key, NAME_LIMIT),
-        _ => Ok(()),
+/// Fails for a name that the tables cannot hold.
+pub(crate) fn check_names(changes: &[RowChange<'_>]) -> Result<(), Error> {
+    for change in changes {
+        match &change.row {
+            Row::Service(name) => check_name("a service's name", name, NAME_LIMIT)?,
+            Row::Variable(address) => check_name("a variable's key", &address.key, NAME_LIMIT)?,
+            _ => {}
+        }
     }
+    Ok(())
 }
 
 impl Contents {

@@ -7,7 +7,7 @@ use varlace::Delta;
 
 use super::Tables;
 use super::table::DELTAS;
-use crate::Error;
+use crate::{Error, Row};
 
 /// How many are read at a time.
 const PAGE: usize = 100;
@@ -18,15 +18,15 @@ pub(crate) struct Step {
     pub(crate) delta: Delta,
     pub(crate) undo: Delta,
     /// A hash of what was asked for, to know a repeat by. It could confirm the guess of a secret, so
-    /// it is here and goes with the history.
-    pub(crate) asked: [u8; 32],
+    /// it is here and goes with the history. A review is known by its number.
+    pub(crate) asked: Option<[u8; 32]>,
 }
 
 impl Tables<'_> {
     pub(crate) async fn add_step(&self, revision: i64, step: &Step) -> Result<(), Error> {
         let sealed = self.sealer.seal(&self.head.key, &DELTAS, &[revision.to_string()], step)?;
         let insert = "INSERT INTO varlace_deltas VALUES ($1, $2, $3)";
-        self.execute(insert, &[&self.environment, &revision, &sealed]).await
+        self.insert(Row::Delta(revision), insert, &[&self.environment, &revision, &sealed]).await
     }
 
     /// The revisions that have a step, from that after `revision` to the newest.

@@ -7,6 +7,7 @@ mod head;
 mod reseal;
 mod reviews;
 mod sealer;
+mod strays;
 mod table;
 mod visit;
 
@@ -18,6 +19,7 @@ use serde::de::DeserializeOwned;
 use tokio_postgres::types::ToSql;
 
 pub(crate) use self::audit::Audited;
+pub(crate) use self::contents::check_names;
 pub(crate) use self::deltas::Step;
 pub(crate) use self::head::{Head, stamp_of};
 pub(crate) use self::reseal::{Cursor, KEY_ID};
@@ -26,7 +28,7 @@ pub(crate) use self::sealer::Sealer;
 use self::table::Table;
 pub(crate) use self::table::{ALL_TABLES, columns_of};
 pub(crate) use self::visit::Visit;
-use crate::{Error, Fault};
+use crate::{Error, Fault, Row};
 
 /// One environment in an open transaction. To drop it is to roll that back.
 pub(crate) struct Tables<'a> {
@@ -57,6 +59,18 @@ impl Tables<'_> {
 
     async fn execute(&self, sql: &str, parameters: Parameters<'_>) -> Result<(), Error> {
         self.query(sql, parameters).await.map(drop)
+    }
+
+    /// Inserts `row`, whose place must be free.
+    async fn insert(
+        &self,
+        row: Row,
+        insert: &str,
+        parameters: Parameters<'_>,
+    ) -> Result<(), Error> {
+        let insert = format!("{insert} ON CONFLICT DO NOTHING RETURNING true");
+        let is_taken = self.query(&insert, parameters).await?.is_empty();
+        if is_taken { Err(self.sealer.damaged(row, Fault::Stray)) } else { Ok(()) }
     }
 
     /// Runs a statement once for each list of parameters, and waits for no answer in between.
@@ -106,16 +120,18 @@ impl Tables<'_> {
         Ok(all)
     }
 
-    /// The row of a request, from a table that has those.
-    async fn of_request<T: DeserializeOwned>(
+    /// The row that has `value` in a unique column, if there is one.
+    async fn find<T: DeserializeOwned>(
         &self,
         table: &Table,
-        request: &str,
+        column: &str,
+        value: &(dyn ToSql + Sync),
     ) -> Result<Option<T>, Error> {
         let Table { name, columns, .. } = table;
-        let select =
-            format!("SELECT {columns}, sealed FROM {name} WHERE environment = $1 AND request = $2");
-        let rows = self.query(&select, &[&self.environment, &request]).await?;
+        let select = format!(
+            "SELECT {columns}, sealed FROM {name} WHERE environment = $1 AND {column} = $2"
+        );
+        let rows = self.query(&select, &[&self.environment, value]).await?;
         rows.first().map(|row| self.sealer.open_row(table, row)).transpose()
     }
 }

@@ -24,7 +24,12 @@ impl Tables<'_> {
         let columns = columns_of_request(*number, request, author, *at);
         let sealed = self.sealer.seal(&self.head.key, &REVIEWS, &columns, waiting)?;
         let insert = "INSERT INTO varlace_reviews VALUES ($1, $2, $3, $4, $5, $6)";
-        self.execute(insert, &[&self.environment, number, request, author, at, &sealed]).await
+        self.insert(
+            Row::Review(*number),
+            insert,
+            &[&self.environment, number, request, author, at, &sealed],
+        )
+        .await
     }
 
     pub(crate) async fn review(&self, number: i64) -> Result<Waiting, Error> {
@@ -37,7 +42,10 @@ impl Tables<'_> {
     }
 
     pub(crate) async fn review_of_request(&self, request: &str) -> Result<Option<Waiting>, Error> {
-        match self.of_request::<Waiting>(&REVIEWS, request).await? {
+        if self.head.reviews.is_empty() {
+            return Ok(None);
+        }
+        match self.find::<Waiting>(&REVIEWS, "request", &request).await? {
             Some(Waiting { review, .. }) if !self.head.reviews.contains_key(&review.number) => {
                 Err(self.sealer.damaged(Row::Review(review.number), Fault::PutBack))
             }

@@ -62,7 +62,8 @@ pub(super) const DELTAS: Table = Table {
 pub(super) const AUDIT: Table = Table {
     name: "varlace_audit",
     key: "revision",
-    columns: "ARRAY[revision::text, request, author, round(extract(epoch FROM at) * 1000000)::text]",
+    columns: "ARRAY[revision::text, request, author, round(extract(epoch FROM at) * 1000000)::text,
+                    coalesce(review::text, '')]",
     given_key: GIVEN_NUMBER,
     row: |columns| Row::Entry(number_of(columns)),
     is_salted: true,

@@ -83,6 +83,8 @@ async fn a_late_repeat_undoes_nothing_and_an_id_serves_one_request() {
 
     store.prune_history("shop", 4).await.unwrap();
     assert!(store.commit("shop", &same, by_host("a")).await.unwrap().is_repeat);
+    let other_kind = store.commit("shop", &same, by_host("create")).await;
+    assert!(matches!(other_kind, Err(Error::RequestReused { .. })));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -162,7 +164,10 @@ async fn environments_are_made_once_and_bad_names_are_refused() {
     let preview = store.engine().fork(state.environment(), Fork::new("pr-7")).unwrap();
     let id = "équipe/'pr-7'";
     assert!(!store.create(id, &preview, by_host("a")).await.unwrap().is_repeat);
-    assert!(store.create(id, &preview, by_host("a")).await.unwrap().is_repeat);
+    let again = store.engine().fork(state.environment(), Fork::new("pr-7")).unwrap();
+    assert!(store.create(id, &again, by_host("a")).await.unwrap().is_repeat);
+    let other = store.create(id, state.environment(), by_host("a")).await;
+    assert!(matches!(other, Err(Error::RequestReused { .. })));
     assert_eq!(database.node().await.read(id).await.unwrap().environment(), &preview);
     let taken = store.create(id, &Environment::default(), by_host("b")).await;
     assert!(matches!(taken, Err(Error::EnvironmentExists { .. })));
@@ -185,13 +190,14 @@ async fn environments_are_made_once_and_bad_names_are_refused() {
             message(store.commit("shop", &[], nameless).await).starts_with("an author's name must")
         );
     }
-    assert!(
-        message(store.commit("shop", &[], by_host("varlace:review:1")).await)
-            .contains("may not start")
-    );
     let long_key = [Change::set("web", "K".repeat(1_025), "1")];
     assert!(
         message(store.commit("shop", &long_key, by_host("a")).await)
+            .starts_with("a variable's key must")
+    );
+
+    assert!(
+        message(store.stage("shop", &long_key, by_host("a")).await)
             .starts_with("a variable's key must")
     );
 

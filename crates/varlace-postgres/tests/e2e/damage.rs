@@ -69,12 +69,20 @@ UPDATE varlace_audit SET at = at - interval '1 microsecond' WHERE revision = 3
 the audit entry of revision 3 was altered
 UPDATE varlace_audit SET request = 'forgotten' WHERE revision = 3
 the audit entry of revision 3 was altered
+UPDATE varlace_audit SET review = 2 WHERE revision = 3
+the audit entry of revision 3 was altered
 DELETE FROM varlace_audit WHERE revision = 5
 the audit entry of revision 5 is missing
 UPDATE varlace_reviews SET sealed = (SELECT sealed FROM old_reviews)
 review 2 was altered
 UPDATE varlace_reviews SET author = 'lead'
 review 2 was altered
+INSERT INTO varlace_reviews TABLE old_reviews
+review 1 does not belong there
+INSERT INTO varlace_deltas VALUES ('shop', 9, 'x')
+the delta of revision 9 does not belong there
+INSERT INTO varlace_audit VALUES ('shop', 0, 'a', 'b', now(), NULL, 'x')
+the audit entry of revision 0 does not belong there
 DELETE FROM varlace_reviews
 review 2 is missing";
 
@@ -119,6 +127,13 @@ async fn an_altered_moved_or_missing_row_is_refused_by_name() {
     database.sql("INSERT INTO varlace_reviews TABLE old_reviews");
     let revived = store.commit_review("shop", 1, Author::unrestricted("host"), "lead").await;
     assert!(matches!(revived, Err(Error::NoReview { .. })));
+
+    database.sql("INSERT INTO varlace_deltas VALUES ('shop', 6, 'x')");
+    assert!(
+        message(store.commit("shop", &[], by_host("c")).await)
+            .ends_with("revision 6 does not belong there")
+    );
+    restore(&database, "good");
 
     store.prune_history("shop", 5).await.unwrap();
     database.sql("DELETE FROM varlace_variables WHERE key = 'KEY'");
@@ -180,6 +195,11 @@ async fn what_still_opens_can_be_salvaged() {
     // A node that has the state does not read the row.
     assert_eq!(value(&store, "web", "MODE").await, "live");
 
+    change(&store, Change::set("web", "MODE", "for a moment")).await;
+    change(&store, Change::set("web", "MODE", "live")).await;
+    store.verify("shop").await.unwrap();
+
+    database.sql("UPDATE varlace_variables SET sealed = 'test' WHERE key = 'MODE'");
     database.sql("UPDATE varlace_environments SET revision = 0");
     let salvaged = store.salvage("shop").await.unwrap();
     assert!(matches!(salvaged.errors[..], [Error::Damaged { row: Row::Environment, .. }, _]));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use varlace::eval::Draws;
-use varlace::{Change, Environment, Place, Set, UpdateService};
+use varlace::{Change, Environment, Mark, Place, Set, UpdateService};
 use varlace_postgres::{Author, Error};
 
 use crate::support::{Database, by_host};
@@ -42,6 +42,15 @@ fn change_set(draws: &mut Draws) -> Vec<Change> {
     }
 }
 
+/// A rollback may add marks.
+fn unmarked(environment: &Environment) -> Environment {
+    let mut unmarked = environment.clone();
+    for (address, variable) in environment.all_stored() {
+        unmarked.put(&address, variable.clone().with_mark(Mark::None));
+    }
+    unmarked
+}
+
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs PostgreSQL"]
 async fn every_node_has_each_revision_as_the_engine_made_it() {
@@ -61,7 +70,10 @@ async fn every_node_has_each_revision_as_the_engine_made_it() {
         let changes = change_set(&mut draws);
         let (foretold, outcome) = if step % 10 == 9 {
             let plan = node.plan_rollback("e", past as i64, Author::unrestricted("host")).await;
-            assert_eq!(plan.as_ref().unwrap().0.environment(), &revisions[past]);
+            assert_eq!(
+                unmarked(plan.as_ref().unwrap().0.environment()),
+                unmarked(&revisions[past])
+            );
             (plan.ok().map(|(plan, _)| plan), node.rollback("e", past as i64, by_host(&id)).await)
         } else {
             let plan = node.engine().apply(revisions.last().unwrap(), changes.clone());

@@ -102,12 +102,16 @@ async fn a_prune_deletes_the_old_secrets_and_a_node_behind_it_still_catches_up()
         (just_before, Some(2)),
         (entries[2].at, Some(3)),
         (far, Some(4)),
-        (SystemTime::UNIX_EPOCH, None),
+        (SystemTime::UNIX_EPOCH - Duration::from_secs(1 << 62), None),
     ] {
         assert_eq!(store.revision_at("shop", time).await.unwrap(), revision);
     }
+    assert!(message(store.prune_audit("shop", 5).await).ends_with("prune it first"));
     store.prune_audit("shop", 4).await.unwrap();
     assert_eq!(store.audit("shop", ..).await.unwrap(), entries[3..]);
     assert_eq!(database.sql("SELECT revision FROM varlace_audit"), "4");
+    store.prune_history("shop", 4).await.unwrap();
+    store.prune_audit("shop", 5).await.unwrap();
+    assert_eq!(store.audit("shop", ..).await.unwrap(), []);
     store.verify("shop").await.unwrap();
 }

@@ -67,8 +67,8 @@ async fn a_node_gives_no_answer_without_the_primary() {
     database.server.kill();
     assert!(store.read("shop").await.unwrap_err().is_transient());
     database.server.demote();
-    let store = database.node().await;
     assert!(matches!(store.read("shop").await, Err(Error::Standby)));
+    assert!(matches!(store.ids().await, Err(Error::Standby)));
     assert!(store.commit("shop", &[], by_host("a")).await.unwrap_err().is_transient());
 }
 

@@ -20,6 +20,12 @@ async fn a_staged_service_is_known_to_the_others_until_it_is_committed_or_discar
         second.stage("shop", &[], by_host("api")).await,
         Err(Error::RequestReused { .. })
     ));
+    for reused in [
+        second.commit("shop", &[], by_host("api")).await.err(),
+        second.stage("shop", &[], by_host("services")).await.err(),
+    ] {
+        assert!(matches!(reused, Some(Error::RequestReused { .. })));
+    }
     let jobs = second.stage("shop", &[Change::add_service("jobs")], by_host("jobs")).await.unwrap();
     assert_eq!(first.reviews("shop").await.unwrap(), [review.clone(), jobs.clone()]);
 
@@ -45,9 +51,16 @@ async fn a_staged_service_is_known_to_the_others_until_it_is_committed_or_discar
     let again = first.commit_review("shop", review.number, host, "second lead").await.unwrap();
     assert_eq!((again.revision, again.is_repeat), (committed.revision, true));
     let origin = Origin::Review { number: 1, approver: "lead".into() };
-    assert_eq!(first.audit("shop", 3..).await.unwrap()[0].origin, origin);
+    let entry = &first.audit("shop", 3..).await.unwrap()[0];
+    assert_eq!((&entry.origin, &*entry.request), (&origin, "api"));
+    let too_late = first.stage("shop", &api, by_host("api")).await;
+    assert!(matches!(too_late, Err(Error::ReviewCommitted { number: 1, revision: 3 })));
     assert_eq!(database.sql("SELECT number FROM varlace_reviews"), "3");
     first.commit("shop", &uses("api"), by_host("a")).await.unwrap();
+
+    first.rollback("shop", 2, by_host("b")).await.unwrap();
+    first.stage("shop", &api, by_host("c")).await.unwrap();
+    assert_eq!(refusal(second.rollback("shop", 3, by_host("d")).await), "staged_service");
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -35,6 +35,7 @@ async fn version_1_opens_with_its_history_and_its_reviews() {
 
     let rename = [Change::rename_service("cache", "redis")];
     assert!(store.commit("shop", &rename, by_host("rename")).await.unwrap().is_repeat);
+    assert!(store.create("shop", &revisions[0], by_host("create")).await.unwrap().is_repeat);
     let waiting = store.reviews("shop").await.unwrap();
     store
         .commit_review("shop", waiting[0].number, Author::unrestricted("host"), "lead")
@@ -93,6 +94,12 @@ async fn nodes_may_migrate_at_once_and_refuse_another_version() {
     let limited = crate::support::pool(&database.url().replace("//postgres:", "//node:"), 1);
     migrate(&limited).await.unwrap();
     crate::add_shop(&database.node_on(limited).await, "shop").await;
+
+    database.sql("CREATE SCHEMA staging");
+    let in_front =
+        crate::support::pool(&(database.url() + "?options=-csearch_path=staging,variables"), 1);
+    migrate(&in_front).await.unwrap();
+    assert!(database.node_on(in_front).await.ids().await.unwrap().is_empty());
 
     database.sql("INSERT INTO varlace_migrations VALUES (2)");
     assert!(matches!(migrate(&pool).await, Err(Error::NewerSchema { found: 2 })));

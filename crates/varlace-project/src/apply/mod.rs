@@ -120,6 +120,7 @@ impl Drafted {
         before: Scope<'_>,
         after: &Environment,
         formers: &BTreeMap<&str, &str>,
+        staged: &[&str],
     ) -> Self {
         let mut log = Log::of_renames(formers);
         for (name, _) in before.environment.services().chain(after.services()) {
@@ -130,8 +131,15 @@ impl Drafted {
             }
         }
         let mut drafted = Self { environment: after.clone(), log, findings: Findings::default() };
-        for problem in validity::of_edits(before.dialect, &drafted.edits(before.environment)) {
+        let edits = drafted.edits(before.environment);
+        for problem in validity::of_edits(before.dialect, &edits) {
             drafted.findings.errors.push(problem);
+        }
+        for name in edits.added.keys().chain(edits.renamed.values()) {
+            if staged.contains(&name.as_str()) {
+                let taken = ChangeError::StagedService { service: name.as_str().into() };
+                drafted.findings.errors.push(Problem::new(taken).in_service(name));
+            }
         }
         drafted
     }

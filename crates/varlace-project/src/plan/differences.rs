@@ -1,8 +1,10 @@
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
-use varlace_ast::MASK;
+use varlace_ast::{MASK, Stored};
 
 use super::{Referenced, Step, references};
-use crate::{Address, Tier, Variable};
+use crate::{Address, Mark, Tier, Variable};
 
 /// What happens to a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,9 +65,16 @@ pub(super) fn of(step: Step<'_>) -> Vec<Difference> {
     for (address, ..) in pairs.iter().filter(|(.., new)| new.is_some()) {
         untouched.remove(address);
     }
+    let marked = marked_texts(step);
     let mut all = Vec::from_iter(
         pairs.into_iter().map(|(address, old, new)| difference(step, address, old, new)),
     );
+    // Nor must a text show one last time when it is marked under another name.
+    for old in all.iter_mut().filter_map(|difference| difference.before.as_mut()) {
+        if marked.contains(old.as_str()) {
+            MASK.clone_into(old);
+        }
+    }
     if untouched.is_empty() {
         return all;
     }
@@ -76,6 +85,14 @@ pub(super) fn of(step: Step<'_>) -> Vec<Difference> {
     }
     all.sort_by_cached_key(Difference::address);
     all
+}
+
+fn marked_texts(step: Step<'_>) -> BTreeSet<&str> {
+    let mut texts = BTreeSet::new();
+    for put in step.edits.put.iter().filter(|put| put.variable.mark() == Mark::Given) {
+        texts.extend(put.variable.value().map(Stored::text).filter(|text| !text.is_empty()));
+    }
+    texts
 }
 
 impl Difference {

@@ -89,6 +89,9 @@ impl Sight<'_> {
     /// What is said in place of a cause that cannot be told.
     fn unnamed(&self, cause: &Cause) -> ChangeError {
         match cause {
+            Cause::Change(ChangeError::Forbidden(Forbidden::Read(_))) => {
+                ChangeError::Forbidden(Forbidden::Read("all that this changes".to_owned()))
+            }
             Cause::Change(ChangeError::Forbidden(_)) => {
                 ChangeError::Forbidden(Forbidden::Write("all that this changes".to_owned()))
             }

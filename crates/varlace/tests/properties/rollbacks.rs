@@ -13,6 +13,8 @@ struct Past {
     undo: Delta,
     /// The services that are still there, from their present name to the one that they had.
     names: BTreeMap<String, String>,
+    /// The same for the names that a removal has freed. The next service of that name takes it up.
+    freed: BTreeMap<String, Option<String>>,
 }
 
 #[test]
@@ -26,12 +28,21 @@ fn a_rollback_renames_what_was_renamed_and_redeploys_who_differs() {
         }
         newest = plan.environment().clone();
         let names = step.before.services().map(|(name, _)| (name.into(), name.into())).collect();
-        pasts.push(Past { environment: step.before.clone(), undo: plan.undo(), names });
+        pasts.push(Past {
+            environment: step.before.clone(),
+            undo: plan.undo(),
+            names,
+            freed: BTreeMap::new(),
+        });
         let edits = plan.delta().edits().clone();
         for past in &mut pasts {
-            past.names.retain(|name, _| !edits.removed.contains(name));
+            past.freed
+                .extend(edits.removed.iter().map(|name| (name.clone(), past.names.remove(name))));
             let renamed = |name: &String| edits.renamed.get(name).unwrap_or(name).clone();
             past.names = past.names.iter().map(|(now, old)| (renamed(now), old.clone())).collect();
+            for name in edits.added.keys() {
+                past.names.extend(past.freed.remove(name).flatten().map(|old| (name.clone(), old)));
+            }
         }
 
         let undone = &pasts[Dice::new(step.seed).below(pasts.len())..];
