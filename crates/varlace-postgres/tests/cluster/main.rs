@@ -62,6 +62,7 @@ fn run() {
         runtime.block_on(store.rotate_key(SHOP, &new)).unwrap();
         after(3);
         database.server.kill();
+        tally.was_server_killed.store(true, SeqCst);
         database.server.restart();
         writers.into_iter().flat_map(|writer| writer.join().unwrap()).collect()
     });

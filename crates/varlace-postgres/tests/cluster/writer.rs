@@ -1,11 +1,12 @@
 //! A client that repeats each request, on one node after another, until it has an answer.
 
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
 
 use varlace::{Change, Set};
 
 use crate::node::{Answer, Ask, ask, send};
+use crate::support::server::wait_until;
 
 pub(crate) const WRITERS: usize = 8;
 pub(crate) const SETS: usize = 200;
@@ -15,6 +16,8 @@ pub(crate) const TYPED: &str = "typed-secret-";
 #[derive(Debug, Default)]
 pub(crate) struct Tally {
     pub(crate) done: AtomicUsize,
+    /// The writers keep their last fifth for then, however long the rotation takes.
+    pub(crate) was_server_killed: AtomicBool,
     clashes: AtomicUsize,
     repeats: AtomicUsize,
     dead_nodes: AtomicUsize,
@@ -44,6 +47,9 @@ impl Writer<'_> {
     pub(crate) fn run(self) -> Vec<(String, i64)> {
         let mut landed = Vec::new();
         for nth in 0..SETS {
+            if nth == SETS * 4 / 5 {
+                wait_until("the server's end", || self.tally.was_server_killed.load(SeqCst));
+            }
             let receipt = format!("RECEIPT_{}_{nth}", self.number);
             let commit = match nth % 16 {
                 7 => self.lose_answer(nth, &receipt),
