@@ -1,7 +1,6 @@
 //! An environment with its index. A write starts here, and flows one way: changes, edits, index,
 //! verdict, plan.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -184,15 +183,8 @@ impl Snapshot {
         Ok(drafted)
     }
 
-    /// Plans the step to a state that no change set made. `formers` leads from the new names of
-    /// renamed services to the old.
-    pub(crate) fn step_to(
-        &self,
-        after: &Environment,
-        formers: &BTreeMap<&str, &str>,
-        options: Options<'_>,
-    ) -> Result<Plan, Problems> {
-        let drafted = Drafted::given(self.scope(), after, formers, options.staged);
+    /// Plans the step to a state that no change set made.
+    pub(crate) fn step_to(&self, drafted: Drafted, options: Options<'_>) -> Result<Plan, Problems> {
         if let Some(access) = options.access {
             admit_given(access, self.scope(), &drafted)?;
         }

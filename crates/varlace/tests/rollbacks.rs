@@ -38,7 +38,12 @@ fn a_password_that_was_marked_since_does_not_come_back_plain() {
     let url = |host: &str| format!("pg://app:tulip-47@${{{{ host({host}) }}}}/x");
     let (bare, in_url) =
         ([Change::set("web", "P", "tulip-47")], [Change::set("web", "P", url("db"))]);
-    let histories: [&[&[Change]]; 6] = [
+    let histories: [&[&[Change]]; 8] = [
+        &[&bare, &[secret("web", "P", "poppy")]],
+        &[
+            &[in_url[0].clone(), secret("web", "Q", "tulip-47")],
+            &[Change::set("web", "P", "${{ Q }}")],
+        ],
         &[&bare, &[secret("web", "P", "tulip-47")], &[Change::set("web", "P", "poppy")]],
         &[&bare, &[secret("web", "P", "tulip-47"), Change::rename_key("web", "P", "Q")]],
         &[&bare, &[Change::unset("web", "P")], &[Set::shared("Q", "tulip-47").secret(true).into()]],
@@ -53,6 +58,7 @@ fn a_password_that_was_marked_since_does_not_come_back_plain() {
         let back = roll_back(history, Options::default()).unwrap();
         let shown = to_string(&back).unwrap() + &masked(&back, "P");
         assert!(!shown.contains("tulip-47"), "{history:?}: {shown}");
+        assert!(back.warnings().iter().any(|warning| warning.code() == "kept_secret"));
         assert!(to_string(back.environment()).unwrap().contains("tulip-47"));
     }
 }
@@ -68,11 +74,15 @@ fn a_plan_does_not_show_a_text_that_it_marks_under_another_name() {
 
 #[test]
 fn other_plain_values_come_back_plain_and_confirm_no_guess() {
-    let back = roll_back(
-        &[&[Change::set("web", "P", "change-me")], &[secret("web", "P", "tulip-47")]],
-        Options::default(),
-    );
-    assert_eq!(masked(&back.unwrap(), "P"), "change-me");
+    let history: &[&[Change]] = &[
+        &[
+            Change::set("billing", "URL", "x"),
+            Change::set("web", "P", "http://10.0.0.1/${{ billing.URL }}"),
+        ],
+        &[Change::set("web", "P", "y"), secret("web", "A", "1"), secret("web", "B", "billing")],
+    ];
+    let back = roll_back(history, Options::default()).unwrap();
+    assert_eq!((&*masked(&back, "P"), back.warnings().len()), ("http://10.0.0.1/x", 0));
 
     let grants = Grants::default().write(["web.*"]).unwrap().read(["web.*"]).unwrap();
     let history: &[&[Change]] = &[
@@ -83,6 +93,20 @@ fn other_plain_values_come_back_plain_and_confirm_no_guess() {
     assert_eq!(
         masked(&roll_back(history, Options::default().access(&grants)).unwrap(), "GUESS"),
         "tulip-47"
+    );
+}
+
+#[test]
+fn a_secret_that_was_typed_under_another_name_stays_so_for_a_caller() {
+    let grants = Grants::default().write(["web.*"]).unwrap().read(["web.*"]).unwrap();
+    let history: &[&[Change]] = &[
+        &[Change::set("web", "P", "tulip-47")],
+        &[Change::rename_service("web", "tmp"), secret("tmp", "P", "tulip-47")],
+        &[Change::rename_service("tmp", "web")],
+    ];
+    assert_eq!(
+        masked(&roll_back(history, Options::default().access(&grants)).unwrap(), "P"),
+        "***"
     );
 }
 

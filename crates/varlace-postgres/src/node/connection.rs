@@ -7,8 +7,9 @@ use tokio_postgres::{IsolationLevel, Row};
 use super::Turn;
 use crate::Error;
 
-/// How long a connection that was dropped in a wait may take to come free, before it is closed.
-const PATIENCE: Duration = Duration::from_secs(30);
+/// How long a connection that was dropped in a wait may take to come free, before it is closed. The
+/// server gives up sooner: it times the wait for a place in the queue, and then that for the lock.
+const PATIENCE: Duration = Duration::from_secs(90);
 
 /// A connection for a call that is about no one environment.
 pub(crate) async fn primary(pool: &Pool) -> Result<Client, Error> {

@@ -16,7 +16,7 @@ pub(super) struct Accepted<'a> {
     pub(super) plan: Plan,
     pub(super) request: Request<'a>,
     pub(super) origin: Origin,
-    pub(super) asked: Option<[u8; 32]>,
+    pub(super) asked: [u8; 32],
 }
 
 /// # Committing
@@ -77,7 +77,7 @@ impl Store {
                 state.plan_back(&history::way_back(tables, state, to).await?, author)?
             }
         };
-        Ok(Accepted { plan, request, origin: work.origin(), asked: Some(work.hash()?) })
+        Ok(Accepted { plan, request, origin: work.origin(), asked: work.hash()? })
     }
 
     /// Writes a plan's rows, its step and its audit entry, and commits. `state` is that of `tables`, which are locked.

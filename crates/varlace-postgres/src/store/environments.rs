@@ -6,7 +6,7 @@ use super::repeats::{Work, earlier_answer};
 use super::{Store, check_id};
 use crate::node::{Connection, primary};
 use crate::state::Tally;
-use crate::tables::{Head, Parameters};
+use crate::tables::{Head, Parameters, lock};
 use crate::{Committed, Error, Request, State};
 
 /// # Environments
@@ -67,8 +67,8 @@ impl Store {
         check_id(id)?;
         let turn = self.writers.take(id).await;
         let mut connection = Connection::new(&self.pool, Some(turn)).await?;
-        let delete = "DELETE FROM varlace_environments WHERE id = $1 RETURNING id";
-        let (transaction, deleted) = connection.begin_writing(delete, id).await?;
+        let (transaction, deleted) = connection.begin_writing(&lock(), id).await?;
+        transaction.execute("DELETE FROM varlace_environments WHERE id = $1", &[&id]).await?;
         transaction.commit().await?;
         self.cache.remove(id);
         Ok(deleted.is_some())

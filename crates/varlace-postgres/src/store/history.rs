@@ -94,7 +94,7 @@ impl Store {
     }
 
     /// Deletes the history before `revision`, and so each secret that was replaced or removed by then.
-    /// The audit trail stays.
+    /// The audit trail stays, and so does a review, which may hold one.
     ///
     /// # Errors
     ///

@@ -66,16 +66,25 @@ pub(super) async fn earlier_answer(
             None => Ok(None),
         };
     };
-    let Entry { revision, author, origin, .. } = &audited.entry;
-    if author != request.author.name || *origin != work.origin() {
+    if audited.entry.origin != work.origin() {
         return Err(request.reused());
     }
-    // Once its step is pruned, only those are left to know it by.
-    if *revision > tables.head.oldest_revision {
-        let asked = Some(work.hash()?);
-        let is_same =
-            |_, step: Step| if step.asked == asked { Ok(()) } else { Err(request.reused()) };
-        tables.for_each_step(*revision..=*revision, is_same).await?;
-    }
+    check_same(tables, &audited.entry, work, request).await?;
     Ok(Some(audited.into_committed(true)))
+}
+
+/// Fails unless `entry` is of the same author, and of the same work as far as the history still says.
+pub(super) async fn check_same(
+    tables: &Tables<'_>,
+    entry: &Entry,
+    work: Work<'_>,
+    request: Request<'_>,
+) -> Result<(), Error> {
+    if entry.author != request.author.name {
+        return Err(request.reused());
+    }
+    let asked = work.hash()?;
+    let kept = Some(entry.revision).filter(|&revision| revision > tables.head.oldest_revision);
+    let is_same = |_, step: Step| if step.asked == asked { Ok(()) } else { Err(request.reused()) };
+    tables.for_each_step(kept.into_iter(), is_same).await
 }

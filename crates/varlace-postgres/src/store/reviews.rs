@@ -2,6 +2,7 @@ use varlace::{Change, Plan};
 
 use super::Store;
 use super::commit::Accepted;
+use super::repeats::{Work, check_same};
 use crate::request::{ID_LIMIT, check_name};
 use crate::state::RowChange;
 use crate::tables::{Audited, Tables, Waiting, check_names};
@@ -37,8 +38,8 @@ impl Store {
                 return if is_same { Ok(review) } else { Err(request.reused()) };
             }
             if let Some(Audited { entry, .. }) = tables.entry_of_request(request.id).await? {
-                let review = entry.origin.review().filter(|_| entry.author == request.author.name);
-                let Some(number) = review else { return Err(request.reused()) };
+                let number = entry.origin.review().ok_or_else(|| request.reused())?;
+                check_same(&tables, &entry, Work::Changes(changes), request).await?;
                 return Err(Error::ReviewCommitted { number, revision: entry.revision });
             }
             let state = self.state(id, &tables, Some(known.clone())).await?;
@@ -110,7 +111,7 @@ impl Store {
                 plan: plan(&state, &waiting, author)?,
                 request: author.request(&waiting.review.request),
                 origin: Origin::Review { number, approver: approver.into() },
-                asked: None,
+                asked: Work::Changes(waiting.staged.changes()).hash()?,
             };
             tables.remove_review(number).await?;
             self.write(id, tables, &state, accepted).await

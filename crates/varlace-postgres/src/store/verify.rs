@@ -2,8 +2,8 @@ use varlace::Environment;
 
 use super::load::Loaded;
 use super::{Store, history};
+use crate::Error;
 use crate::tables::Head;
-use crate::{Error, Fault, Row};
 
 /// How many audit entries are held at a time.
 const PAGE: i64 = 1_000;
@@ -12,8 +12,8 @@ const PAGE: i64 = 1_000;
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Salvaged {
-    /// It lacks each variable that does not open, and has the default settings for such a service. An
-    /// old copy that was put back is in it.
+    /// It lacks each variable that does not open, and such a service is an app that inherits nothing.
+    /// Without its own row, it has the default names. An old copy that was put back is in it.
     pub environment: Environment,
     /// What is wrong. If this is empty, the environment is whole.
     pub errors: Vec<Error>,
@@ -47,7 +47,7 @@ impl Store {
     ///
     /// # Errors
     ///
-    /// If there is no such environment, or the key of its own row is missing.
+    /// If there is no such environment, or no key for it.
     pub async fn salvage(&self, id: &str) -> Result<Salvaged, Error> {
         self.visit(id, |mut visit| async move {
             let damage = match visit.read().await {
@@ -55,13 +55,7 @@ impl Store {
                     let Loaded { environment, errors, .. } = Loaded::from(&tables).await?;
                     return Ok(Salvaged { environment, errors });
                 }
-                Err(
-                    damage @ Error::Damaged {
-                        row: Row::Environment,
-                        fault: Fault::AlteredOrMoved,
-                        ..
-                    },
-                ) => damage,
+                Err(damage @ (Error::Damaged { .. } | Error::MissingKey { .. })) => damage,
                 Err(error) => return Err(error),
             };
             let blank = Head::new(Environment::default().heading(), 0, visit.first_key()?)?;

@@ -1,7 +1,7 @@
 //! `varlace_services` and `varlace_variables`: the newest state.
 
 use tokio_postgres::types::ToSql;
-use varlace::{Environment, Service, Settings};
+use varlace::{Environment, Settings};
 
 use super::table::{SERVICES, Table, VARIABLES, address_of, columns_of};
 use super::{Sealer, Tables};
@@ -110,16 +110,24 @@ pub(crate) fn check_names(changes: &[RowChange<'_>]) -> Result<(), Error> {
     Ok(())
 }
 
+/// Nobody knows whether it was meant to have the shared secrets.
+fn blank() -> Settings {
+    let mut settings = Settings::default();
+    settings.inherit = false;
+    settings
+}
+
 impl Contents {
     /// The environment, and the errors of the rows that do not open. Such a variable is left out, and
-    /// such a service has the default settings.
+    /// such a service has blank settings.
     pub(crate) fn open(self) -> Result<(Environment, Vec<Error>), Error> {
         let Self { sealer, empty: mut environment, services, variables } = self;
         let mut errors = Vec::new();
         for row in services {
             let columns: Vec<String> = row.try_get(0)?;
             let settings = sealer.open::<Settings>(&SERVICES, &columns, row.try_get(1)?);
-            let settings = settings.map_err(|error| errors.push(error)).unwrap_or_default();
+            let settings =
+                settings.map_err(|error| errors.push(error)).unwrap_or_else(|()| blank());
             environment.insert_service(columns.concat(), settings.into());
         }
         for row in variables {
@@ -135,7 +143,7 @@ impl Contents {
             if let Some(name) = address.service().filter(|name| environment.service(name).is_none())
             {
                 errors.push(sealer.damaged(Row::Service(name.into()), Fault::Missing));
-                environment.insert_service(name, Service::default());
+                environment.insert_service(name, blank().into());
             }
             environment.put(&address, variable);
         }

@@ -18,8 +18,8 @@ pub(crate) struct Step {
     pub(crate) delta: Delta,
     pub(crate) undo: Delta,
     /// A hash of what was asked for, to know a repeat by. It could confirm the guess of a secret, so
-    /// it is here and goes with the history. A review is known by its number.
-    pub(crate) asked: Option<[u8; 32]>,
+    /// it is here and goes with the history.
+    pub(crate) asked: [u8; 32],
 }
 
 impl Tables<'_> {

@@ -11,13 +11,11 @@ use super::Tables;
 use super::table::{ENVIRONMENTS, Table};
 use crate::Error;
 
-/// Takes an id, with a row that `save` fills in.
-pub(super) const RESERVE: &str = "INSERT INTO varlace_environments VALUES ($1, 0, 0, '')
-    ON CONFLICT DO NOTHING RETURNING clock_timestamp()";
-
-/// A node that hangs with the lock would stop the environment's other writers, so the server ends it.
-const END_IF_SILENT: &str = "set_config('idle_in_transaction_session_timeout',
-    coalesce(nullif(current_setting('idle_in_transaction_session_timeout'), '0'), '30s'), true)";
+/// Unless the host has its own. The server ends a node that hangs with the lock, and after that gives
+/// up a wait for the lock, whose caller may be gone.
+const TIMEOUTS: &str = "set_config('idle_in_transaction_session_timeout',
+        coalesce(nullif(current_setting('idle_in_transaction_session_timeout'), '0'), '30s'), true),
+    set_config('lock_timeout', coalesce(nullif(current_setting('lock_timeout'), '0'), '40s'), true)";
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -103,10 +101,18 @@ pub(super) fn select() -> String {
     format!("SELECT {columns}, sealed, clock_timestamp() FROM {name} WHERE id = $1")
 }
 
-pub(super) fn lock() -> String {
+/// Takes an id, with a row that `save` fills in.
+pub(super) fn reserve() -> String {
+    format!(
+        "INSERT INTO varlace_environments SELECT $1, 0, 0, '' FROM (SELECT {TIMEOUTS}) AS timeouts
+         ON CONFLICT DO NOTHING RETURNING clock_timestamp()"
+    )
+}
+
+pub(crate) fn lock() -> String {
     let Table { name, columns, .. } = ENVIRONMENTS;
     format!(
-        "SELECT {columns}, sealed, clock_timestamp(), {END_IF_SILENT} FROM {name} WHERE id = $1 FOR UPDATE"
+        "SELECT {columns}, sealed, clock_timestamp(), {TIMEOUTS} FROM {name} WHERE id = $1 FOR UPDATE"
     )
 }
 

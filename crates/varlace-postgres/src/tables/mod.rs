@@ -21,7 +21,7 @@ use tokio_postgres::types::ToSql;
 pub(crate) use self::audit::Audited;
 pub(crate) use self::contents::check_names;
 pub(crate) use self::deltas::Step;
-pub(crate) use self::head::{Head, stamp_of};
+pub(crate) use self::head::{Head, lock, stamp_of};
 pub(crate) use self::reseal::{Cursor, KEY_ID};
 pub(crate) use self::reviews::Waiting;
 pub(crate) use self::sealer::Sealer;

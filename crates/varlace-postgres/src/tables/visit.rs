@@ -38,7 +38,8 @@ impl Visit<'_> {
     /// For writing a new environment, with no rows yet. Nobody sees it until it is saved.
     pub(crate) async fn create(&mut self, head: Head) -> Result<Tables<'_>, Error> {
         let environment = self.environment;
-        let (transaction, row) = self.connection.begin_writing(head::RESERVE, environment).await?;
+        let (transaction, row) =
+            self.connection.begin_writing(&head::reserve(), environment).await?;
         let row =
             row.ok_or_else(|| Error::EnvironmentExists { environment: environment.into() })?;
         let sealer = Sealer::new(environment, &self.keys, head.salt);

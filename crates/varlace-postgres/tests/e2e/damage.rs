@@ -196,7 +196,7 @@ async fn what_still_opens_can_be_salvaged() {
     assert_eq!(value(&store, "web", "MODE").await, "live");
 
     change(&store, Change::set("web", "MODE", "for a moment")).await;
-    change(&store, Change::set("web", "MODE", "live")).await;
+    store.rollback("shop", 2, by_host("mend")).await.unwrap();
     store.verify("shop").await.unwrap();
 
     database.sql("UPDATE varlace_variables SET sealed = 'test' WHERE key = 'MODE'");
@@ -205,4 +205,7 @@ async fn what_still_opens_can_be_salvaged() {
     assert!(matches!(salvaged.errors[..], [Error::Damaged { row: Row::Environment, .. }, _]));
     assert!(salvaged.environment.services().eq(expected.services()));
     store.create("mended", &salvaged.environment, by_host("a")).await.unwrap();
+
+    database.sql("UPDATE varlace_services SET sealed = '' WHERE name = 'web'");
+    assert!(!store.salvage("mended").await.unwrap().environment.service("web").unwrap().inherit);
 }

@@ -134,6 +134,22 @@ async fn a_node_that_hangs_holds_up_one_environments_writers_until_the_server_en
     assert_eq!(value(&store, "web", "MODE").await, "live");
 }
 
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL"]
+async fn no_writer_waits_for_ever() {
+    let (database, store) = shop().await;
+    let holder = database.pool(1).get().await.unwrap();
+    holder.batch_execute("BEGIN; UPDATE varlace_environments SET stamp = 0").await.unwrap();
+    let (other, empty) = (database.node().await, varlace::Environment::default());
+    let outcomes = tokio::join!(
+        store.commit("shop", &[], by_host("a")),
+        other.create("shop", &empty, by_host("b"))
+    );
+    for error in [outcomes.0.unwrap_err(), outcomes.1.unwrap_err()] {
+        assert!(error.is_transient() && error.to_string().contains("lock timeout"), "{error}");
+    }
+}
+
 /// A web server's handlers must be.
 #[allow(dead_code, reason = "it passes by compiling")]
 fn every_call_is_send(store: &varlace_postgres::Store, key: &varlace::seal::Key) -> impl Send {

@@ -54,6 +54,10 @@ async fn a_staged_service_is_known_to_the_others_until_it_is_committed_or_discar
     let entry = &first.audit("shop", 3..).await.unwrap()[0];
     assert_eq!((&entry.origin, &*entry.request), (&origin, "api"));
     let too_late = first.stage("shop", &api, by_host("api")).await;
+    assert!(matches!(
+        first.stage("shop", &[], by_host("api")).await,
+        Err(Error::RequestReused { .. })
+    ));
     assert!(matches!(too_late, Err(Error::ReviewCommitted { number: 1, revision: 3 })));
     assert_eq!(database.sql("SELECT number FROM varlace_reviews"), "3");
     first.commit("shop", &uses("api"), by_host("a")).await.unwrap();

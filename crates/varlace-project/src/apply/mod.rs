@@ -115,7 +115,8 @@ pub(crate) fn draft(
 }
 
 impl Drafted {
-    /// An end state that no change set has made, and so nothing has checked.
+    /// An end state that no change set has made, and so nothing has checked. `formers` leads from the
+    /// new names of renamed services to the old.
     pub(crate) fn given(
         before: Scope<'_>,
         after: &Environment,

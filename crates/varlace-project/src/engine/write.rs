@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use crate::apply::{Purpose, map_variables, with_hosts_followed};
+use crate::apply::{Drafted, Purpose, map_variables, with_hosts_followed};
 use crate::{Change, Engine, Environment, Fork, Options, Plan, Problems};
 
 /// # Writing
@@ -146,7 +146,8 @@ impl Engine {
         after: &Environment,
         options: Options<'_>,
     ) -> Result<Plan, Problems> {
-        self.indexed(before).step_to(after, &BTreeMap::new(), options)
+        let drafted = Drafted::given(self.scope(before), after, &BTreeMap::new(), options.staged);
+        self.indexed(before).step_to(drafted, options)
     }
 
     /// Makes another environment from this one: the same services, with draws of their own.

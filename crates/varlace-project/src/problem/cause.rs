@@ -211,6 +211,10 @@ pub enum ChangeError {
     #[error("the database reads this only when its data directory is first made")]
     FirstStartOnly,
 
+    /// A warning: a rollback has marked a value that was plain.
+    #[error("this was plain, and comes back as a secret, since it replaces one or holds one")]
+    KeptSecret,
+
     /// A warning: a reference that puts reserved characters into a URL's user or password.
     #[error("{target} puts reserved characters into a URL's user or password")]
     RawInUrl {
@@ -258,6 +262,7 @@ impl ChangeError {
             Self::FileNamesOld { .. } | Self::OutsideTemplate { .. } => "unknown_service",
             Self::MissingInput { .. } => "missing_input",
             Self::FirstStartOnly => "first_start_only",
+            Self::KeptSecret => "kept_secret",
             Self::RawInUrl { .. } => "raw_in_url",
             Self::NoRandomness(_) => "no_randomness",
         }

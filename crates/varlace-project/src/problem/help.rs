@@ -30,6 +30,7 @@ impl ChangeError {
             Self::DisturbsHidden | Self::FaultInHidden => "ask someone who may",
             Self::StaleReview { .. } => "stage it again, and have that reviewed",
             Self::FirstStartOnly => "if it has started, change it inside the database too",
+            Self::KeptSecret => "if it is harmless, set it again with `secret: false`",
             Self::RawInUrl { filter: None, .. } => "percent-encode them",
             Self::RawInUrl { filter: Some(name), .. } => {
                 return Some(format!("add `| {name}` to the reference"));

@@ -1,56 +1,49 @@
-//! A password that was stored as plain, and marked secret later, must not come back unmasked.
+//! A password that was stored as plain, and is a secret now or was one since, must not come back unmasked.
 
 use std::collections::BTreeSet;
 
 use varlace_ast::{Segment, Stored};
 use varlace_grammar::Syntax;
-use varlace_redact::Redactor;
+use varlace_redact::{Redactor, TooLarge};
 
-use crate::{Access, Address, Mark, Variable};
+use crate::{Address, Mark, Variable};
 
-/// The secrets that were typed after the state that a rollback has reached.
-#[derive(Default)]
-pub(super) struct LaterSecrets(BTreeSet<(Address, String)>);
+/// A shorter secret, such as `1`, counts only as the whole of a value.
+const SHORTEST_PART: usize = 4;
 
-impl LaterSecrets {
-    pub(super) fn note(&mut self, syntax: &Syntax, address: &Address, variable: &Variable) {
-        if let Some(value) = variable.value().filter(|_| variable.mark() == Mark::Given) {
-            // The `/` between two references is no secret.
-            let telling = texts(syntax, value)
-                .into_iter()
-                .filter(|text| text.contains(char::is_alphanumeric));
-            self.0.extend(telling.map(|text| (address.clone(), text)));
-        }
+/// A value's text as it was typed, if whoever typed it marked it secret.
+pub(super) fn typed_secret(variable: &Variable) -> Option<String> {
+    variable.value().filter(|_| variable.mark() == Mark::Given).map(Stored::written)
+}
+
+/// Such texts, each with the place that it had.
+pub(super) type TypedSecrets = BTreeSet<(Address, String)>;
+
+/// Finds them in other values, as a log's masking would.
+pub(super) struct Finder<'a> {
+    syntax: &'a Syntax,
+    whole: BTreeSet<&'a str>,
+    parts: Result<Redactor, TooLarge>,
+}
+
+impl<'a> Finder<'a> {
+    pub(super) fn new(syntax: &'a Syntax, secrets: impl Iterator<Item = &'a str>) -> Self {
+        let whole = BTreeSet::from_iter(secrets.filter(|secret| !secret.is_empty()));
+        let literals = whole.iter().map(|secret| literal(syntax, secret));
+        let parts = Redactor::new(literals.filter(|text| text.len() >= SHORTEST_PART));
+        Self { syntax, whole, parts }
     }
 
-    /// Those of `variables` that hold one, as a log's masking would find it. A secret that the caller
-    /// may not read does not count, or a mark would confirm their guess of it.
-    pub(super) fn holders<'a>(
-        &self,
-        syntax: &Syntax,
-        access: Option<&dyn Access>,
-        variables: impl Iterator<Item = (Address, &'a Variable)>,
-    ) -> Vec<(Address, &'a Variable)> {
-        if self.0.is_empty() {
-            return Vec::new();
-        }
-        let is_readable =
-            |address: &Address| access.is_none_or(|access| access.may_read(address.into()));
-        let readable = self.0.iter().filter(|(address, _)| is_readable(address));
-        let redactor = Redactor::new(readable.map(|(_, text)| text));
-        let is_secret = |text: &String| match &redactor {
-            Ok(redactor) => redactor.redact(text.as_bytes()) != text.as_bytes(),
-            Err(_) => true,
-        };
-        let holds_one = |value: &Stored| texts(syntax, value).iter().any(is_secret);
-        variables.filter(|(_, variable)| variable.value().is_some_and(holds_one)).collect()
+    pub(super) fn finds_one_in(&self, value: &Stored) -> bool {
+        let written = value.written();
+        let literal = literal(self.syntax, &written).into_bytes();
+        let lacks_parts = self.parts.as_ref().is_ok_and(|parts| parts.redact(&literal) == literal);
+        self.whole.contains(written.as_str()) || !lacks_parts
     }
 }
 
-/// A value as it was typed, and that less its expressions, which a rename changes.
-fn texts(syntax: &Syntax, value: &Stored) -> [String; 2] {
-    let written = value.written();
-    let literal =
-        syntax.parse(&written).filter(|segment| !matches!(segment, Segment::Expression(_)));
-    [literal.map(|segment| segment.source().text).collect(), written]
+/// A text less its expressions. Those hold names, which are no secret, and which a rename changes.
+fn literal(syntax: &Syntax, text: &str) -> String {
+    let segments = syntax.parse(text).filter(|segment| !matches!(segment, Segment::Expression(_)));
+    segments.map(|segment| segment.source().text).collect()
 }

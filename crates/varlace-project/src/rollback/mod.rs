@@ -3,14 +3,17 @@
 mod marks;
 mod names;
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use varlace_model::Fingerprint;
 
-use self::marks::LaterSecrets;
+use self::marks::{Finder, TypedSecrets, typed_secret};
 use self::names::Names;
+use crate::apply::Drafted;
 use crate::{
-    Address, Delta, DeltaError, Environment, Mark, Options, Plan, Problems, Snapshot, Variable,
+    Access, Address, ChangeError, Delta, DeltaError, Environment, Mark, Options, Plan, Problem,
+    Problems, Snapshot, Variable,
 };
 
 /// Goes back from a snapshot by the deltas of [`Plan::undo`], newest first, and then checks and plans
@@ -35,7 +38,8 @@ pub struct Rollback {
     environment: Environment,
     fingerprint: Fingerprint,
     names: Names,
-    secrets: LaterSecrets,
+    /// Those that the way back has undone.
+    secrets: TypedSecrets,
 }
 
 impl Rollback {
@@ -45,7 +49,7 @@ impl Rollback {
             environment: start.environment().clone(),
             fingerprint: start.fingerprint(),
             names: Names::default(),
-            secrets: LaterSecrets::default(),
+            secrets: TypedSecrets::new(),
         }
     }
 
@@ -56,11 +60,8 @@ impl Rollback {
     /// If the delta was made from another state, or was altered. Nothing has changed then.
     pub fn undo(&mut self, delta: &Delta) -> Result<(), DeltaError> {
         let (earlier, fingerprint) = delta.advance(&self.environment, self.fingerprint)?;
-        let syntax = &self.start.engine().dialect().syntax;
         for (address, later, _) in delta.edits().compared(&self.environment, &earlier) {
-            if let Some(later) = later {
-                self.secrets.note(syntax, &address, later);
-            }
+            self.secrets.extend(later.and_then(typed_secret).map(|text| (address, text)));
         }
         (self.environment, self.fingerprint) = (earlier, fingerprint);
         self.names.follow(delta.edits());
@@ -72,28 +73,70 @@ impl Rollback {
         &self.environment
     }
 
-    /// Checks and plans the step from the start to here. A plain value that comes back is marked
-    /// secret if it holds a secret that was typed since.
+    /// Checks and plans the step from the start to here.
+    ///
+    /// A plain value that comes back is marked secret, with the warning `kept_secret`, if it replaces a
+    /// typed secret or holds one: one that is there now, or was since.
     ///
     /// # Errors
     ///
     /// As for [`Engine::compare_with`](crate::Engine::compare_with).
     pub fn plan(&self, options: Options<'_>) -> Result<Plan, Problems> {
         let formers = self.names.formers();
-        let comes_back_plain = |(address, variable): &(Address, &Variable)| {
-            let mut newest = address.clone();
-            if let Some(&name) = address.service().and_then(|name| formers.get(name)) {
-                newest.service = Some(name.to_owned());
-            }
-            !variable.is_marked() && self.start.environment().stored(&newest) != Some(variable)
-        };
-        let plain = self.environment.all_stored().filter(comes_back_plain);
-        let syntax = &self.start.engine().dialect().syntax;
+        let to_mark = self.to_keep_secret(&formers, options.access);
         let mut environment = self.environment.clone();
-        for (address, variable) in self.secrets.holders(syntax, options.access, plain) {
-            environment.put(&address, variable.clone().with_mark(Mark::Given));
+        for (address, variable) in &to_mark {
+            environment.put(address, (*variable).clone().with_mark(Mark::Given));
         }
-        self.start.step_to(&environment, &formers, options)
+        let mut drafted =
+            Drafted::given(self.start.scope(), &environment, &formers, options.staged);
+        for (address, _) in &to_mark {
+            drafted
+                .findings
+                .warnings
+                .push(Problem::new(ChangeError::KeptSecret).in_variable(address));
+        }
+        self.start.step_to(drafted, options)
+    }
+
+    fn to_keep_secret(
+        &self,
+        formers: &BTreeMap<&str, &str>,
+        access: Option<&dyn Access>,
+    ) -> Vec<(Address, &Variable)> {
+        let newest = self.start.environment();
+        let (mut found, mut to_search) = (Vec::new(), Vec::new());
+        for (address, variable) in
+            self.environment.all_stored().filter(|(_, each)| !each.is_marked())
+        {
+            let mut present_address = address.clone();
+            if let Some(&name) = address.service().and_then(|name| formers.get(name)) {
+                present_address.service = Some(name.to_owned());
+            }
+            let present = newest.stored(&present_address);
+            if present.and_then(typed_secret).is_some() && !variable.is_secret() {
+                found.push((address, variable));
+            } else if present != Some(variable) {
+                to_search.push((address, variable));
+            }
+        }
+        if to_search.is_empty() {
+            return found;
+        }
+
+        let mut secrets = self.secrets.clone();
+        secrets.extend(
+            newest.all_stored().filter_map(|(address, each)| Some((address, typed_secret(each)?))),
+        );
+        // Or a mark would confirm the caller's guess of a secret that they may not read.
+        secrets.retain(|(address, _)| access.is_none_or(|access| access.may_read(address.into())));
+        let syntax = &self.start.engine().dialect().syntax;
+        let finder = Finder::new(syntax, secrets.iter().map(|(_, text)| text.as_str()));
+        to_search.retain(|(_, variable)| {
+            variable.value().is_some_and(|value| finder.finds_one_in(value))
+        });
+        found.extend(to_search);
+        found
     }
 }
 
