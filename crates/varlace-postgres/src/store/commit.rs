@@ -8,7 +8,7 @@ use super::Store;
 use super::history;
 use super::repeats::{Work, earlier_answer};
 use crate::state::RowChange;
-use crate::tables::{Audited, Step, Tables};
+use crate::tables::{Audited, Step, Tables, all_succeeded};
 use crate::{Committed, Entry, Error, Origin, Request, State};
 
 /// A plan that has passed, and who made it how.
@@ -110,9 +110,13 @@ impl Store {
         tables.head.revision = revision;
         tables.head.digest = tally.digest;
         tables.head.heading = plan.environment().heading();
-        tables.write_contents(&changes).await?;
-        tables.add_step(revision, &step).await?;
-        tables.add_entry(&audited).await?;
+        // They are sent at once, since the environment's other writers wait for each round trip.
+        let outcomes = tokio::join!(
+            tables.write_contents(&changes),
+            tables.add_step(revision, &step),
+            tables.add_entry(&audited),
+        );
+        all_succeeded(<[_; 3]>::from(outcomes))?;
         let head = Arc::new(tables.save().await?);
         self.cache.put(id, &State { snapshot: plan.snapshot().clone(), head, tally });
         Ok(audited.into_committed(false))

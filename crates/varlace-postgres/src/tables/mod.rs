@@ -16,6 +16,7 @@ use std::time::SystemTime;
 use deadpool_postgres::Transaction;
 use futures_util::future::join_all;
 use serde::de::DeserializeOwned;
+use tokio_postgres::error::SqlState;
 use tokio_postgres::types::ToSql;
 
 pub(crate) use self::audit::Audited;
@@ -41,6 +42,14 @@ pub(crate) struct Tables<'a> {
 }
 
 pub(crate) type Parameters<'a> = &'a [&'a (dyn ToSql + Sync)];
+
+/// For statements that were sent at once. Those after a failed one only say that the transaction has failed.
+pub(crate) fn all_succeeded(
+    outcomes: impl IntoIterator<Item = Result<(), Error>>,
+) -> Result<(), Error> {
+    let is_sequel = |error: &Error| matches!(error, Error::Database(error) if error.code() == Some(&SqlState::IN_FAILED_SQL_TRANSACTION));
+    outcomes.into_iter().filter_map(Result::err).min_by_key(is_sequel).map_or(Ok(()), Err)
+}
 
 impl Tables<'_> {
     /// Commits, and leaves the environment's own row as it is.
@@ -87,11 +96,7 @@ impl Tables<'_> {
         for parameters in calls {
             running.push(self.transaction.execute(&statement, parameters));
         }
-        // The first error is the cause, and the later ones only say that the transaction has failed.
-        for outcome in join_all(running).await {
-            outcome?;
-        }
-        Ok(())
+        all_succeeded(join_all(running).await.into_iter().map(|outcome| Ok(outcome.map(drop)?)))
     }
 
     /// The rows of these numbers, in their order, from a table whose key is a number. All must be there.
