@@ -192,10 +192,12 @@ impl Variable {
         draws
     }
 
-    /// The same variable with another mark.
+    /// The same variable with another mark. One that is kept outside or sealed whole cannot lose its own.
     #[must_use]
     pub fn with_mark(self, mark: Mark) -> Self {
-        Self { mark, ..self }
+        // Its JSON could not say so, and would be read back as another variable.
+        let is_fixed = self.outside().is_some() || self.is_opaque() && mark == Mark::None;
+        if is_fixed { self } else { Self { mark, ..self } }
     }
 
     /// Takes its value for an outline, in which the engine has put stand-ins.
