@@ -1,4 +1,5 @@
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
@@ -69,6 +70,14 @@ impl Address {
             (Some(_), true) => Tier::File,
             (Some(_), false) => Tier::Variables,
         }
+    }
+
+    /// The same place, if its service has the other name that `names` gives it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn renamed(&self, names: &BTreeMap<&str, &str>) -> Self {
+        let service = self.service().map(|name| names.get(name).copied().unwrap_or(name));
+        Self { file: self.file, ..Self::new(service, &self.key) }
     }
 
     /// Without a service, `file` means nothing.

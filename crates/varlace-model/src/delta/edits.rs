@@ -107,7 +107,6 @@ impl Edits {
     #[doc(hidden)]
     pub fn undone(&self, before: &Environment) -> Self {
         let formers = self.former_names();
-        let former = |name: &str| formers.get(name).copied().unwrap_or(name).to_owned();
         let mut undo = Self {
             heading: self.heading.as_ref().map(|_| before.heading()),
             removed: self.added.keys().cloned().collect(),
@@ -120,15 +119,15 @@ impl Edits {
                 undo.put.push(Put { address, variable: variable.clone() });
             }
         }
-        for (name, service) in self.updated.keys().filter_map(|name| before.entry(&former(name))) {
+        let updated = self.updated.keys().map(|name| formers.get(&**name).copied().unwrap_or(name));
+        for (name, service) in updated.filter_map(|former| before.entry(former)) {
             undo.updated.insert(name.to_owned(), service.settings.clone());
         }
         for address in self.addresses() {
             if address.service().is_some_and(|name| self.added.contains_key(name)) {
                 continue;
             }
-            let mut address = address.clone();
-            address.service = address.service().map(former);
+            let address = address.renamed(&formers);
             match before.stored(&address) {
                 Some(variable) => undo.put.push(Put { address, variable: variable.clone() }),
                 None => undo.deleted.push(address),

@@ -15,10 +15,7 @@ impl Sight<'_> {
         let formers = plan.edits().former_names();
         for difference in &mut differences {
             let address = difference.address();
-            let mut former = address.clone();
-            if let Some(&name) = address.service().and_then(|name| formers.get(name)) {
-                former.service = Some(name.to_owned());
-            }
+            let former = address.renamed(&formers);
             // If a service is removed and another renamed to its name, the text is that of one of these.
             for old in [before.stored(&former), before.stored(&address)] {
                 self.censor_hosts(old, &mut difference.before);

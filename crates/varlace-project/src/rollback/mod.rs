@@ -109,11 +109,7 @@ impl Rollback {
         for (address, variable) in
             self.environment.all_stored().filter(|(_, each)| !each.is_marked())
         {
-            let mut present_address = address.clone();
-            if let Some(&name) = address.service().and_then(|name| formers.get(name)) {
-                present_address.service = Some(name.to_owned());
-            }
-            let present = newest.stored(&present_address);
+            let present = newest.stored(&address.renamed(formers));
             if present.and_then(typed_secret).is_some() && !variable.is_secret() {
                 found.push((address, variable));
             } else if present != Some(variable) {
