@@ -14,7 +14,6 @@ impl Store {
     /// The state that the head of `tables` says, by the shortest way from `known`. It is kept.
     pub(super) async fn state(
         &self,
-        id: &str,
         tables: &Tables<'_>,
         known: Option<State>,
     ) -> Result<State, Error> {
@@ -23,7 +22,7 @@ impl Store {
             // A damaged delta is reported. The next call goes by the rows, which vouch for themselves.
             Some(known) => caught_up(tables, known).await.inspect_err(|error| {
                 if matches!(error, Error::Damaged { .. } | Error::MissingKey { .. }) {
-                    self.cache.remove(id);
+                    self.cache.remove(tables.environment);
                 }
             })?,
             None => None,
@@ -32,7 +31,7 @@ impl Store {
             Some(state) => state,
             None => self.load(tables).await?,
         };
-        self.cache.put(id, &state);
+        self.cache.put(tables.environment, &state);
         Ok(state)
     }
 }

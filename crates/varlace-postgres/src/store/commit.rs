@@ -52,9 +52,9 @@ impl Store {
             if let Some(earlier) = earlier_answer(&tables, work, request).await? {
                 return Ok(earlier);
             }
-            let state = self.state(id, &tables, Some(known.clone())).await?;
+            let state = self.state(&tables, Some(known.clone())).await?;
             let accepted = self.accept(&tables, &state, work, request).await?;
-            self.write(id, tables, &state, accepted).await
+            self.write(tables, &state, accepted).await
         })
         .await
     }
@@ -83,7 +83,6 @@ impl Store {
     /// Writes a plan's rows, its step and its audit entry, and commits. `state` is that of `tables`, which are locked.
     pub(super) async fn write(
         &self,
-        id: &str,
         mut tables: Tables<'_>,
         state: &State,
         accepted: Accepted<'_>,
@@ -117,6 +116,7 @@ impl Store {
             tables.add_entry(&audited),
         );
         all_succeeded(<[_; 3]>::from(outcomes))?;
+        let id = tables.environment;
         let head = Arc::new(tables.save().await?);
         self.cache.put(id, &State { snapshot: plan.snapshot().clone(), head, tally });
         Ok(audited.into_committed(false))

@@ -35,7 +35,7 @@ impl Store {
             };
             let tables = visit.create(head).await?;
             let accepted = self.accept(&tables, &empty, work, request).await?;
-            self.write(id, tables, &empty, accepted).await
+            self.write(tables, &empty, accepted).await
         });
         match created.await {
             Err(exists @ Error::EnvironmentExists { .. }) => {
@@ -67,11 +67,14 @@ impl Store {
         check_id(id)?;
         let turn = self.writers.take(id).await;
         let mut connection = Connection::new(&self.pool, Some(turn)).await?;
-        let (transaction, deleted) = connection.begin_writing(&lock(), id).await?;
-        transaction.execute("DELETE FROM varlace_environments WHERE id = $1", &[&id]).await?;
+        let (transaction, locked) = connection.begin_writing(&lock(), id).await?;
+        // Without the lock, this could delete one that another node has made since.
+        if locked.is_some() {
+            transaction.execute("DELETE FROM varlace_environments WHERE id = $1", &[&id]).await?;
+        }
         transaction.commit().await?;
         self.cache.remove(id);
-        Ok(deleted.is_some())
+        Ok(locked.is_some())
     }
 
     pub(super) async fn select_ids(

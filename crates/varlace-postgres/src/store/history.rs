@@ -132,7 +132,7 @@ impl Store {
         let known = &self.known(id).await?;
         self.visit(id, |mut visit| async move {
             let tables = visit.read().await?;
-            let state = self.state(id, &tables, Some(known.clone())).await?;
+            let state = self.state(&tables, Some(known.clone())).await?;
             let rollback = way_back(&tables, &state, revision).await?;
             Ok((state, rollback))
         })

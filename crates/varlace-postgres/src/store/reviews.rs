@@ -42,7 +42,7 @@ impl Store {
                 check_same(&tables, &entry, Work::Changes(changes), request).await?;
                 return Err(Error::ReviewCommitted { number, revision: entry.revision });
             }
-            let state = self.state(id, &tables, Some(known.clone())).await?;
+            let state = self.state(&tables, Some(known.clone())).await?;
             let waiting = staged(&tables, &state, changes, request)?;
             tables.add_review(&waiting).await?;
             tables.save().await?;
@@ -75,7 +75,7 @@ impl Store {
         let known = &self.known(id).await?;
         self.visit(id, |mut visit| async move {
             let tables = visit.read().await?;
-            let state = self.state(id, &tables, Some(known.clone())).await?;
+            let state = self.state(&tables, Some(known.clone())).await?;
             plan(&state, &tables.review(number).await?, author)
         })
         .await
@@ -105,7 +105,7 @@ impl Store {
                 check_author(number, &audited.entry.author, author)?;
                 return Ok(audited.into_committed(true));
             }
-            let state = self.state(id, &tables, Some(known.clone())).await?;
+            let state = self.state(&tables, Some(known.clone())).await?;
             let waiting = tables.review(number).await?;
             let accepted = Accepted {
                 plan: plan(&state, &waiting, author)?,
@@ -114,7 +114,7 @@ impl Store {
                 asked: Work::Changes(waiting.staged.changes()).hash()?,
             };
             tables.remove_review(number).await?;
-            self.write(id, tables, &state, accepted).await
+            self.write(tables, &state, accepted).await
         })
         .await
     }

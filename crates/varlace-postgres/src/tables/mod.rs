@@ -34,7 +34,7 @@ use crate::{Error, Fault, Row};
 /// One environment in an open transaction. To drop it is to roll that back.
 pub(crate) struct Tables<'a> {
     transaction: Transaction<'a>,
-    environment: &'a str,
+    pub(crate) environment: &'a str,
     pub(crate) sealer: Sealer,
     pub(crate) head: Head,
     /// The database's time.
