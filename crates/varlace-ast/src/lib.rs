@@ -21,7 +21,9 @@ pub use pending::Pending;
 pub use secrecy::Secrecy;
 pub use span::Span;
 pub use stored::{Origin, Part, Produced, Stored};
-pub use tree::{Argument, Call, Expression, Flaw, Malformed, Reference, Segment, Term, Token};
+pub use tree::{
+    Argument, Call, Expression, FilterArgument, Flaw, Malformed, Reference, Segment, Term, Token,
+};
 
 /// What begins an expression, in every dialect.
 pub const OPENER: &str = "${{";

@@ -67,6 +67,22 @@ pub enum Origin {
     Sealed,
 }
 
+/// The origin of a salt. No call is spelt without parentheses.
+const SALT: &str = "salt";
+
+impl Produced {
+    /// A draw for a salted filter. It follows the value's other parts, and adds nothing to its text.
+    pub fn salt(result: String) -> Self {
+        let origin = Origin::Draw(SALT.to_owned());
+        Self { written: String::new(), origin, result, stored: String::new(), secret: false }
+    }
+
+    /// Whether it is such a draw.
+    pub fn is_salt(&self) -> bool {
+        matches!(&self.origin, Origin::Draw(call) if call == SALT)
+    }
+}
+
 impl Stored {
     /// A value of written text alone, taken as it is.
     pub fn from_text(text: impl AsRef<str>) -> Self {
@@ -114,6 +130,11 @@ impl Stored {
             Part::Written(_) => None,
             Part::Produced(produced) => Some(produced),
         })
+    }
+
+    /// The salts of its filters, from left to right.
+    pub fn salts(&self) -> impl Iterator<Item = &str> {
+        self.produced().filter(|produced| produced.is_salt()).map(|salt| salt.result.as_str())
     }
 
     /// Whether some produced part is a secret.

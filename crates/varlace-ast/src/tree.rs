@@ -101,6 +101,17 @@ pub enum Argument<'a> {
     String(Token<'a>),
 }
 
+/// One argument of a filter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FilterArgument<'a> {
+    /// Letters, digits, `_` and `-`. It is text.
+    Word(Token<'a>),
+    /// A string, quotes included.
+    String(Token<'a>),
+    /// `service.KEY`. It always names its service.
+    Reference(Reference<'a>),
+}
+
 /// Text that opens an expression and is none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Malformed<'a> {

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
-use varlace::{Problem, Tier, VariableView};
+use varlace::{Declaration, Problem, Tier, VariableView};
 use varlace_local::{Diagnostic, Hidden, WrittenIn};
 
 /// Longer lines are only named. To lay one out takes many times its size.
@@ -109,12 +109,29 @@ pub(crate) fn place(tier: Tier, written_in: WrittenIn) -> String {
     place.to_owned()
 }
 
-pub(crate) fn written(variable: &VariableView) -> String {
+pub(crate) fn written(variable: &VariableView, declaration: Option<&Declaration>) -> String {
     match (&variable.from, &variable.written) {
         (Some(address), _) => format!("(from {address})"),
         (None, Some(written)) => written.clone(),
-        (None, None) => "(required)".to_owned(),
+        (None, None) => without_value(declaration).to_owned(),
     }
+}
+
+pub(crate) fn without_value(declaration: Option<&Declaration>) -> &'static str {
+    if declaration.is_some_and(Declaration::is_optional) { "(optional)" } else { "(required)" }
+}
+
+/// What a variable is for and what it must be, if anything is said of that.
+pub(crate) fn declared(declaration: &Declaration) -> Option<String> {
+    let said = [
+        declaration.description.clone(),
+        declaration.value_type.map(|name| name.to_string()),
+        declaration.one_of.as_ref().map(|values| format!("one of: {}", list(values))),
+        declaration.pattern.as_ref().map(|pattern| format!("pattern: {pattern}")),
+        declaration.is_optional().then(|| "optional".to_owned()),
+    ];
+    let said = Vec::from_iter(said.into_iter().flatten());
+    (!said.is_empty()).then(|| said.join("; "))
 }
 
 /// Says that one value hides another, and where each is.

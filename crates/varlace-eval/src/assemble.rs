@@ -9,7 +9,9 @@ pub(crate) fn assemble(syntax: &Syntax, mut parts: Vec<Part>) -> Result<Stored, 
     let mut bare: Vec<Span> = Vec::new();
     let mut rest = parts.as_mut_slice();
     while let [part, after @ ..] = rest {
-        if let Part::Produced(produced) = part {
+        if let Part::Produced(produced) = part
+            && !produced.is_salt()
+        {
             let filters = filters_of(syntax, produced);
             if syntax.strings && (!filters.is_empty() || opens(&text, &produced.result, after)) {
                 produced.stored = string_expression(&produced.result, filters);

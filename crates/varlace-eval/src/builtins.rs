@@ -37,6 +37,12 @@ impl Function {
             _ => draw_secret(arguments, &lengths, ALPHANUMERIC, draws),
         })
         .with_plain_numbers()
+        .refusing(
+            has_range_or_name,
+            "draws only the characters that stand between its quotes, which are no range or encoding",
+            "write secret_hex(N) or secret_base64(N) for N bytes, secret(N) for letters and digits, \
+             or spell out each character, with any `-` first",
+        )
     }
 
     /// `host(slug)`: a service's private host name.
@@ -86,6 +92,16 @@ fn draw_secret(
         _ => format!("{length}, {}", quote(alphabet)),
     };
     Ok(Output::secret(draws.text(length, alphabet)).called_with(spelling))
+}
+
+fn has_range_or_name(arguments: &[Argument<'_>]) -> bool {
+    const RANGES: [&str; 5] = ["a-z", "a-f", "A-Z", "A-F", "0-9"];
+    const NAMES: &str = "hex hexadecimal base16 base32 base36 base58 base62 base64 base64url \
+        b64 urlsafe alphanumeric alphanum alnum alpha numeric digits ascii";
+    let [_, Argument::String(string)] = arguments else { return false };
+    let alphabet = unquote(string.text);
+    RANGES.iter().any(|range| alphabet.contains(range))
+        || NAMES.split(' ').any(|name| name.eq_ignore_ascii_case(alphabet.trim()))
 }
 
 /// The distinct characters of a string, sorted.

@@ -40,6 +40,12 @@ impl Draws {
         (!range.is_empty()).then(|| self.0.random_range(range))
     }
 
+    /// The salt of one filter.
+    pub fn salt(&mut self) -> String {
+        const LENGTH: usize = 22;
+        self.text(LENGTH, ALPHANUMERIC)
+    }
+
     /// Uniform bytes.
     pub fn bytes<const N: usize>(&mut self) -> [u8; N] {
         let mut bytes = [0; N];

@@ -6,7 +6,7 @@ use varlace_ast::{
 };
 use varlace_grammar::{Syntax, arguments, find_opener};
 
-use crate::function::Given;
+use crate::function::{Given, Mistake};
 use crate::{Draws, Evaluated, Function, Place, Refused, Rejection, Rules, Write, assemble};
 
 /// Gives the host name of a service, or `None` if there is no such service.
@@ -81,6 +81,10 @@ impl<'a> Evaluator<'a> {
 
     /// Makes a draw again, by the call that made it. Other results stay as they are.
     pub fn draw_again(&self, produced: &mut Produced, draws: &mut Draws) -> Result<(), Error> {
+        if produced.is_salt() {
+            produced.result = draws.salt();
+            return Ok(());
+        }
         let Origin::Draw(call) = &produced.origin else { return Ok(()) };
         let (name, rest) = call.split_once('(').unwrap_or((call, ""));
         let token = |text| Token { text, start: 0 };
@@ -93,6 +97,24 @@ impl<'a> Evaluator<'a> {
             produced.result = result;
         }
         Ok(())
+    }
+
+    /// What is wrong with the call that a segment is, if its function [refuses](Function::refusing) it.
+    #[doc(hidden)]
+    pub fn mistake(&self, segment: &Segment<'_>, hidden: bool) -> Option<Error> {
+        let Segment::Expression(Expression { term: Term::Call(call), source, .. }) = segment else {
+            return None;
+        };
+        let Mistake { is_in, fault, fix } = self.rules.functions.get(call.name.text)?.mistake?;
+        if !is_in(&arguments(call)?) {
+            return None;
+        }
+        let (name, arguments) =
+            (call.name.text.to_owned(), Excerpt::new(call.arguments.text, hidden));
+        Some(
+            Error::new(ErrorKind::MisleadingArguments { name, arguments, fault, fix })
+                .at(source.span()),
+        )
     }
 
     fn function(&self, name: &str, hidden: bool) -> Result<&'a Function, ErrorKind> {
@@ -132,6 +154,14 @@ impl<'a> Evaluator<'a> {
             };
             match outcome {
                 Outcome::Produced { origin, result, secret } => {
+                    if let Some(mistake) = self.mistake(&segment, write.secret) {
+                        let was_drawn = kept.contains_key(&origin)
+                            || matches!(&origin, Origin::Draw(call) if (write.was_drawn)(call));
+                        report(
+                            if was_drawn { OnFault::Warn } else { self.rules.malformed },
+                            mistake,
+                        );
+                    }
                     let before = kept.get_mut(&origin).and_then(VecDeque::pop_front);
                     let result = before.map_or(result, str::to_owned);
                     produced_bytes += result.len();

@@ -15,6 +15,15 @@ pub struct Function {
     pub(crate) usage: String,
     pub(crate) body: Arc<Body>,
     has_plain_numbers: bool,
+    pub(crate) mistake: Option<Mistake>,
+}
+
+/// Arguments that a function can take, and that their writer cannot have meant.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mistake {
+    pub(crate) is_in: fn(&[Argument<'_>]) -> bool,
+    pub(crate) fault: &'static str,
+    pub(crate) fix: &'static str,
 }
 
 impl Function {
@@ -23,7 +32,7 @@ impl Function {
         usage: impl Into<String>,
         body: impl Fn(&[Argument<'_>], &mut Draws) -> Result<Output, Rejection> + Send + Sync + 'static,
     ) -> Self {
-        Self { usage: usage.into(), body: Arc::new(body), has_plain_numbers: false }
+        Self { usage: usage.into(), body: Arc::new(body), has_plain_numbers: false, mistake: None }
     }
 
     /// Says that its numbers are lengths or bounds. In a value that is marked secret, any other
@@ -31,6 +40,18 @@ impl Function {
     #[must_use]
     pub fn with_plain_numbers(self) -> Self {
         Self { has_plain_numbers: true, ..self }
+    }
+
+    /// Refuses a new call with the arguments that `is_mistake` picks: "`name(…)` `fault`; `fix`".
+    /// One that was drawn before keeps working, with a warning.
+    #[must_use]
+    pub fn refusing(
+        self,
+        is_mistake: fn(&[Argument<'_>]) -> bool,
+        fault: &'static str,
+        fix: &'static str,
+    ) -> Self {
+        Self { mistake: Some(Mistake { is_in: is_mistake, fault, fix }), ..self }
     }
 
     /// Whether `argument` may be shown though its value is marked secret.

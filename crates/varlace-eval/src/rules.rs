@@ -11,6 +11,7 @@ pub struct Rules {
     /// The functions, by name.
     pub functions: BTreeMap<String, Function>,
     /// A malformed expression, or a call of no function. If it does not fail, it stays as text.
+    /// Also a call that its function [refuses](Function::refusing), which is then drawn.
     pub malformed: OnFault,
     /// A call or an input in a service's file. If it does not fail, it stays as text.
     pub calls_in_files: OnFault,

@@ -12,6 +12,7 @@ pub struct Write<'a> {
     pub(crate) place: Place<'a>,
     pub(crate) secret: bool,
     pub(crate) literal: bool,
+    pub(crate) was_drawn: &'a dyn Fn(&str) -> bool,
 }
 
 /// Where a value is written, which decides what it may hold.
@@ -41,7 +42,7 @@ pub struct Answer {
 impl<'a> Write<'a> {
     /// A plain variable whose expressions are read.
     pub fn new(text: &'a str) -> Self {
-        Self { text, place: Place::Variable, secret: false, literal: false }
+        Self { text, place: Place::Variable, secret: false, literal: false, was_drawn: &|_| false }
     }
 
     /// Says where the value is written.
@@ -60,6 +61,14 @@ impl<'a> Write<'a> {
     #[must_use]
     pub fn literal(self, literal: bool) -> Self {
         Self { literal, ..self }
+    }
+
+    /// Says which calls, spelt as in [`Origin::Draw`](varlace_ast::Origin::Draw), have been drawn before.
+    /// A function that would [refuse](crate::Function::refusing) one then only warns. A config's
+    /// previous value counts without this.
+    #[must_use]
+    pub fn was_drawn(self, was_drawn: &'a dyn Fn(&str) -> bool) -> Self {
+        Self { was_drawn, ..self }
     }
 }
 

@@ -69,7 +69,11 @@ fn term<'a>(syntax: &Syntax, source: Token<'a>, body: &'a str) -> Parsed<'a, Ter
 }
 
 /// `service.KEY`, `inputs.KEY` or `KEY`.
-fn reference<'a>(syntax: &Syntax, source: Token<'a>, input: &'a str) -> Parsed<'a, Term<'a>> {
+pub(crate) fn reference<'a>(
+    syntax: &Syntax,
+    source: Token<'a>,
+    input: &'a str,
+) -> Parsed<'a, Term<'a>> {
     let service = match name(&syntax.service, input) {
         Ok((rest, service)) => Ok((rest, service.trim_ascii_end())),
         Err(_) if syntax.quoted_services => {

@@ -6,9 +6,10 @@ use nom::bytes::complete::take_while1;
 use nom::combinator::all_consuming;
 use nom::multi::separated_list0;
 use nom::sequence::{preceded, separated_pair};
-use varlace_ast::{Argument, Call, Expression};
+use varlace_ast::{Argument, Call, Expression, FilterArgument, Reference, Term};
 
-use crate::body::{NO_MATCH, Parsed, mark, token};
+use crate::Syntax;
+use crate::body::{NO_MATCH, Parsed, mark, reference, token};
 use crate::strings::{self, string};
 
 /// The filters of an expression, from left to right.
@@ -36,6 +37,50 @@ pub fn arguments<'a>(call: &Call<'a>) -> Option<Vec<Argument<'a>>> {
     let (_, arguments) =
         all_consuming(separated_list0(mark(','), argument)).parse(all.text).ok()?;
     Some(arguments)
+}
+
+impl Syntax {
+    /// The arguments of a filter, or `None` if they are not words, strings and references between commas.
+    pub fn filter_arguments<'a>(&self, filter: &Call<'a>) -> Option<Vec<FilterArgument<'a>>> {
+        let all = filter.arguments;
+        if all.text.is_empty() {
+            return Some(Vec::new());
+        }
+        let with_service = |input: &'a str| match reference(self, all, input)? {
+            (rest, Term::Reference(found)) if found.service.is_some() => Ok((rest, found)),
+            _ => Err(NO_MATCH),
+        };
+        let argument = alt((
+            with_service.map(FilterArgument::Reference),
+            word.map(|word| FilterArgument::Word(token(all, word))),
+            string.map(|string| FilterArgument::String(token(all, string))),
+        ));
+        let (_, arguments) =
+            all_consuming(separated_list0(mark(','), argument)).parse(all.text).ok()?;
+        Some(arguments)
+    }
+
+    /// The references of an expression, from left to right: its term's, and those of its filters.
+    pub fn references<'a>(
+        &self,
+        expression: &Expression<'a>,
+    ) -> impl Iterator<Item = Reference<'a>> + use<'a> {
+        let of_term = match expression.term {
+            Term::Reference(reference) => Some(reference),
+            _ => None,
+        };
+        let mut of_filters = Vec::new();
+        if expression.filters.text.contains('.') {
+            for filter in filters(expression) {
+                for argument in self.filter_arguments(&filter).unwrap_or_default() {
+                    if let FilterArgument::Reference(reference) = argument {
+                        of_filters.push(reference);
+                    }
+                }
+            }
+        }
+        of_term.into_iter().chain(of_filters)
+    }
 }
 
 /// `| name` or `| name(arguments)`.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
-use varlace::Environment;
+use varlace::{Environment, Options};
 
 use crate::config::WrittenValue;
 use crate::secrecy::{Looks, looks};
@@ -67,9 +67,14 @@ impl Project {
         let empty = Environment::new(&self.config.project, &state.environment);
         Loaded::new(self, state).or_else(|error| {
             let layered = self.config.layered(&empty.name, &self.files)?;
+            let is_drawn = |call: &str| self.has_drawn(call);
             Err(self
                 .engine
-                .apply(&empty, layered.changes())
+                .apply_with(
+                    &empty,
+                    layered.changes(),
+                    Options::default().drawn_elsewhere(&is_drawn),
+                )
                 .err()
                 .map_or(error, |refused| layered.located(&refused)))
         })

@@ -23,8 +23,9 @@ pub(crate) fn configure(
         }
     };
     let empty = Environment::new(&project.config.project, &state.environment);
-    let evaluated =
-        project.engine.evaluate(&empty, layered.changes(), Options::default().draws(&kept));
+    let is_drawn = |call: &str| project.has_drawn(call);
+    let options = Options::default().draws(&kept).drawn_elsewhere(&is_drawn);
+    let evaluated = project.engine.evaluate(&empty, layered.changes(), options);
     let mut environment = evaluated.map_err(|refused| layered.located(&refused))?;
     // The config's `required` hides a value that the service sees, where a `require` yields to it.
     for address in layered.required() {

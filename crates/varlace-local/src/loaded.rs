@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use varlace::ast::Excerpt;
 use varlace::{Environment, Kept, Problem, Tier};
 
 use crate::config::Layered;
@@ -100,10 +101,15 @@ impl<'a> Loaded<'a> {
             .zip(problem.key())
             .and_then(|(service, key)| self.address(service, key));
         let mut diagnostic = Diagnostic::from(problem);
-        if let (Some(Address { service, key, .. }), "unset") = (&address, problem.code()) {
-            let (name, service) =
-                (&self.state.environment, service.as_deref().unwrap_or("--shared"));
-            diagnostic.message = format!("{key} is required, and has no value yet");
+        if let (Some(key), "unset") = (problem.key(), problem.code()) {
+            let declaration = self.environment.declaration(problem.service(), key);
+            let description =
+                declaration.as_ref().and_then(|declared| declared.description.as_deref());
+            let about =
+                description.map(|text| format!(" ({})", Excerpt::from(text))).unwrap_or_default();
+            diagnostic.message = format!("{key}{about} is required, and has no value yet");
+            let service = problem.service().filter(|_| problem.tier() != Some(Tier::Shared));
+            let (name, service) = (&self.state.environment, service.unwrap_or("--shared"));
             diagnostic.help =
                 Some(format!("give it one with `varlace -e {name} set {service} {key}`"));
         }

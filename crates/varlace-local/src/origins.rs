@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 use varlace::ast::Name;
-use varlace::{Problem, Tier, Variable, VariableView};
+use varlace::{Declaration, Problem, Tier, Variable, VariableView};
 
 use crate::config::WrittenValue;
 use crate::load::seen;
@@ -74,6 +74,9 @@ pub struct Explained {
     /// The value that counts.
     #[serde(flatten)]
     pub origin: Origin,
+    /// What is declared of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub declaration: Option<Declaration>,
     /// The values that it hides.
     pub shadows: Vec<Origin>,
     /// What it references, each once.
@@ -98,10 +101,11 @@ impl Loaded<'_> {
                 variable,
             });
             let mut origins = self.origins(&address).into_iter().chain(injected);
-            if let Some(origin) = origins.next() {
+            if let Some(origin) = origins.next().or_else(|| self.declared_origin(&address)) {
                 let origin = Origin { address, ..origin };
                 sources.push(Explained {
                     origin,
+                    declaration: source.declaration,
                     shadows: origins.collect(),
                     references: source.references,
                 });
@@ -181,6 +185,14 @@ impl Loaded<'_> {
         }
         origins.extend(written.into_iter().map(|value| self.config_origin(address, value)));
         origins
+    }
+
+    /// For a variable that nothing gives a value, where it is declared.
+    pub(crate) fn declared_origin(&self, address: &Address) -> Option<Origin> {
+        let (address, declared) = self.layered.declared_for(address)?;
+        let written_in =
+            if declared.rank.tier == Tier::File { WrittenIn::File } else { WrittenIn::Config };
+        Some(self.origin(address, written_in, Some(&declared.key), &Variable::required()))
     }
 
     fn set_origin(&self, address: &Address) -> Option<Origin> {

@@ -23,6 +23,8 @@ pub struct Project {
     pub(crate) engine: Engine,
     /// The keys of each state, once they are asked for.
     pub(crate) lineages: OnceLock<Result<BTreeMap<String, Lineage>>>,
+    /// The calls that any state has a draw of, once they are asked for.
+    drawn_calls: OnceLock<BTreeSet<String>>,
 }
 
 pub(crate) fn no_project() -> Error {
@@ -63,7 +65,14 @@ impl Project {
     pub(crate) fn new(files: Files, config: Source, keyring: Keyring) -> Result<Self> {
         let config = Config::parse(config)?;
         let engine = Engine::new(config.dialect.clone());
-        Ok(Self { files, config, keyring, engine, lineages: OnceLock::new() })
+        Ok(Self {
+            files,
+            config,
+            keyring,
+            engine,
+            lineages: OnceLock::new(),
+            drawn_calls: OnceLock::new(),
+        })
     }
 
     /// The project as it would be with this text of its config.
@@ -138,6 +147,17 @@ impl Project {
             Some(source) => State::parse(environment, &Arc::new(source)),
             None => Ok(State::empty(environment)),
         }
+    }
+
+    /// Whether any environment has drawn `call` for its config. A state that cannot be read has not.
+    pub(crate) fn has_drawn(&self, call: &str) -> bool {
+        let read_all = || {
+            let names = self.files.environments().unwrap_or_default();
+            let states = names.iter().filter_map(|name| self.locked_state(name).ok());
+            let slots = states.flat_map(|state| state.entries.into_keys());
+            slots.filter_map(|slot| Some(slot.draw?.call)).collect()
+        };
+        self.drawn_calls.get_or_init(read_all).contains(call)
     }
 
     /// Like [`state`](Self::state), of an environment that is declared and has one.

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use varlace::ast::{Argument, Expression, Segment, Term};
-use varlace::grammar::{Syntax, arguments, filters, unquote};
+use varlace::ast::{Expression, FilterArgument, Segment, Term};
+use varlace::grammar::{Syntax, filters, unquote};
 use varlace::redact::{forms, is_harmless, names_a_secret};
 
 use crate::{Error, Result};
@@ -128,7 +128,7 @@ pub(crate) fn typed_text<'a>(
                     Term::Reference(_) | Term::Call(_) => {}
                 }
                 for filter in filters(&expression) {
-                    typed.extend(arguments(&filter)?.iter().map(text_of));
+                    typed.extend(syntax.filter_arguments(&filter)?.iter().map(text_of));
                 }
             }
         }
@@ -136,10 +136,11 @@ pub(crate) fn typed_text<'a>(
     Some(typed)
 }
 
-fn text_of<'a>(argument: &Argument<'a>) -> Cow<'a, str> {
+fn text_of<'a>(argument: &FilterArgument<'a>) -> Cow<'a, str> {
     match argument {
-        Argument::Word(word) => word.text.into(),
-        Argument::String(string) => unquote(string.text),
+        FilterArgument::Word(word) => word.text.into(),
+        FilterArgument::String(string) => unquote(string.text),
+        FilterArgument::Reference(_) => "".into(),
     }
 }
 
@@ -159,6 +160,7 @@ mod tests {
             ("DSN", "pg://app:${{ A | default(tulip) }}@db/shop", true),
             ("LOG_LEVEL", "${{ LEVEL | default('info') }}", false),
             ("DB_PASS", "${{ A | default('tulip') }}", true),
+            ("DB_PASS", "${{ A | default(db.PASS) }}", false),
             ("DB_PASS", "tulip${{ A }}", true),
             ("PIN", "${{ randomInt(1000, 9999) }}", true),
             ("A", "x${{ poppy!", true),

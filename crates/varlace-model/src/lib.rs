@@ -7,6 +7,7 @@
 
 mod address;
 mod change;
+mod declaration;
 mod delta;
 mod environment;
 mod service;
@@ -16,7 +17,8 @@ pub use address::{Address, Tier};
 pub use change::{
     AddService, Change, Input, Install, Place, Set, Template, UpdateService, Written,
 };
-pub use delta::{Delta, DeltaError, Edits, Fingerprint, Put};
+pub use declaration::{Declaration, Declarations, ValueType};
+pub use delta::{Delta, DeltaError, Edits, Fingerprint, Put, Redeclared};
 pub use environment::{Environment, Heading};
 pub use service::{Kind, Service, Settings};
 pub use variable::{Draw, InvalidAddress, Mark, OutsideAddress, Variable, Variables};

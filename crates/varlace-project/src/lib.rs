@@ -45,9 +45,10 @@ pub use varlace_ast as ast;
 pub use varlace_eval as eval;
 pub use varlace_grammar as grammar;
 pub use varlace_model::{
-    AddService, Address, Change, Delta, DeltaError, Draw, Edits, Environment, Heading, Input,
-    Install, InvalidAddress, Kind, Mark, OutsideAddress, Pending, Place, Put, Secrecy, Service,
-    Set, Settings, Template, Tier, UpdateService, Variable, Variables, Written,
+    AddService, Address, Change, Declaration, Declarations, Delta, DeltaError, Draw, Edits,
+    Environment, Heading, Input, Install, InvalidAddress, Kind, Mark, OutsideAddress, Pending,
+    Place, Put, Secrecy, Service, Set, Settings, Template, Tier, UpdateService, ValueType,
+    Variable, Variables, Written,
 };
 pub use varlace_redact as redact;
 pub use varlace_resolve as resolve;

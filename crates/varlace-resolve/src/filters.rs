@@ -1,26 +1,56 @@
-//! Filters, and the reading of an expression's list of them.
+//! What a filter is.
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use base64::Engine;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use varlace_ast::{Argument, Call, Error, ErrorKind, Excerpt, Expression, Segment, Term};
-use varlace_grammar::{Syntax, arguments, filters, unquote};
+use varlace_ast::FilterArgument;
 
-use crate::Policy;
+/// A reason is fixed text, so that it cannot hold a secret.
+type Outcome = Result<(), &'static str>;
+type Body = dyn Fn(FilterInput<'_>, &mut String) -> Outcome + Send + Sync;
 
-const DEFAULT: &str = "default";
-
-type Body = dyn Fn(&str, &[Cow<'_, str>], &mut String) + Send + Sync;
-
-/// A function of text that runs at every release. Its output is secret if any of its input is.
+/// A function of text that runs at every release. Its output is secret if its input or an argument is.
 #[derive(Clone)]
 pub struct Filter {
-    arity: usize,
-    body: Arc<Body>,
-    is_secret: bool,
+    pub(crate) arity: RangeInclusive<usize>,
+    pub(crate) usage: Option<Usage>,
+    pub(crate) check: Option<fn(&str) -> Outcome>,
+    pub(crate) body: Arc<Body>,
+    pub(crate) secrecy: OutputSecrecy,
+    pub(crate) is_salted: bool,
+    /// If it is slow, the bytes of its longest output.
+    pub(crate) slow_output: Option<usize>,
+}
+
+/// How a filter's arguments must be written.
+#[derive(Clone)]
+pub(crate) struct Usage {
+    pub(crate) text: String,
+    pub(crate) allows: fn(&[FilterArgument<'_>]) -> bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum OutputSecrecy {
+    AsInput,
+    Secret,
+    Public,
+}
+
+/// What one run of a filter is given. `Debug` prints none of it.
+#[derive(Clone, Copy, Hash)]
+#[non_exhaustive]
+pub struct FilterInput<'a> {
+    /// What comes before the `|`.
+    pub text: &'a str,
+    /// The arguments that were written, with each reference's value in its place.
+    pub arguments: &'a [Cow<'a, str>],
+    /// Random text that stays the same from release to release. It is empty unless the filter is
+    /// [salted](Filter::salted).
+    pub salt: &'a str,
 }
 
 impl Filter {
@@ -34,13 +64,70 @@ impl Filter {
         arity: usize,
         body: impl Fn(&str, &[Cow<'_, str>], &mut String) + Send + Sync + 'static,
     ) -> Self {
-        Self { arity, body: Arc::new(body), is_secret: false }
+        Self::fallible(arity..=arity, move |input, output| {
+            body(input.text, input.arguments, output);
+            Ok(())
+        })
+    }
+
+    /// A filter whose number of arguments is in `arity`, and which may fail with a reason, such as
+    /// "its key is empty". A write that would make it fail is refused.
+    pub fn fallible(
+        arity: RangeInclusive<usize>,
+        body: impl Fn(FilterInput<'_>, &mut String) -> Result<(), &'static str> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            arity,
+            usage: None,
+            check: None,
+            body: Arc::new(body),
+            secrecy: OutputSecrecy::AsInput,
+            is_salted: false,
+            slow_output: None,
+        }
+    }
+
+    /// Takes only the arguments that `allows` passes, as they are written. `usage` ends the message
+    /// about the rest: "write `usage`".
+    #[must_use]
+    pub fn written_as(
+        self,
+        usage: impl Into<String>,
+        allows: fn(&[FilterArgument<'_>]) -> bool,
+    ) -> Self {
+        Self { usage: Some(Usage { text: usage.into(), allows }), ..self }
+    }
+
+    /// Gives it a cheap check of its input, which comes before its body. A write makes this check
+    /// even if the filter is slow, or an argument is not known yet.
+    #[must_use]
+    pub fn checking(self, check: fn(&str) -> Result<(), &'static str>) -> Self {
+        Self { check: Some(check), ..self }
     }
 
     /// Makes its output secret whatever its input, as for a filter that fetches a token.
     #[must_use]
     pub fn secret(self) -> Self {
-        Self { is_secret: true, ..self }
+        Self { secrecy: OutputSecrecy::Secret, ..self }
+    }
+
+    /// Makes its output no secret whatever its input, as for the public half of a key.
+    #[must_use]
+    pub fn public(self) -> Self {
+        Self { secrecy: OutputSecrecy::Public, ..self }
+    }
+
+    /// Has a write draw a salt for each use of it.
+    #[must_use]
+    pub fn salted(self) -> Self {
+        Self { is_salted: true, ..self }
+    }
+
+    /// Keeps its body out of checks and plans, which take its output to be `longest_output` bytes.
+    /// Each run counts against [`Limits::slow_runs`](crate::Limits::slow_runs).
+    #[must_use]
+    pub fn slow(self, longest_output: usize) -> Self {
+        Self { slow_output: Some(longest_output), ..self }
     }
 
     /// Percent-encodes every byte but `A-Za-z0-9-._~`.
@@ -67,108 +154,8 @@ impl fmt::Debug for Filter {
     }
 }
 
-/// A filter with its arguments, ready to run.
-pub(crate) struct Step<'a> {
-    filter: &'a Filter,
-    arguments: Vec<Cow<'a, str>>,
-}
-
-impl Step<'_> {
-    pub(crate) fn run(&self, input: &str, output: &mut String) {
-        output.clear();
-        (self.filter.body)(input, &self.arguments, output);
+impl fmt::Debug for FilterInput<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FilterInput").finish_non_exhaustive()
     }
-
-    pub(crate) fn gives_a_secret(&self) -> bool {
-        self.filter.is_secret
-    }
-}
-
-impl Policy {
-    /// The faults in the filters of `text`, from left to right. It reads no variable.
-    #[doc(hidden)]
-    pub fn filter_faults(&self, syntax: &Syntax, text: &str, secret: bool) -> Vec<Error> {
-        let (mut faults, mut steps) = (Vec::new(), Vec::new());
-        for segment in syntax.parse(text) {
-            if let Segment::Expression(expression) = segment {
-                self.read_filters(&expression, secret, &mut steps, |fault| faults.push(fault));
-                steps.clear();
-            }
-        }
-        faults
-    }
-
-    /// The secret outputs of the expression's filters, in turn. Without an `input`, its `default` is that.
-    #[doc(hidden)]
-    pub fn secret_outputs(
-        &self,
-        expression: &Expression<'_>,
-        input: Option<&str>,
-        mut is_secret: bool,
-    ) -> Vec<String> {
-        let (mut steps, mut outputs) = (Vec::new(), Vec::new());
-        let default = self.read_filters(expression, true, &mut steps, |_| {});
-        if steps.is_empty() || !is_secret && !steps.iter().any(Step::gives_a_secret) {
-            return outputs;
-        }
-        let mut text = input.or(default.as_deref()).unwrap_or_default().to_owned();
-        // An empty secret has nothing to hide, and its `""` would be masked in every line of JSON.
-        is_secret &= !text.is_empty();
-        for step in steps {
-            let input = std::mem::take(&mut text);
-            step.run(&input, &mut text);
-            is_secret |= step.gives_a_secret() && !text.is_empty();
-            if is_secret {
-                outputs.push(text.clone());
-            }
-        }
-        outputs
-    }
-
-    /// Adds the expression's filters to `steps`, and returns the text of its `default`.
-    pub(crate) fn read_filters<'a>(
-        &'a self,
-        expression: &Expression<'a>,
-        secret: bool,
-        steps: &mut Vec<Step<'a>>,
-        mut report: impl FnMut(Error),
-    ) -> Option<Cow<'a, str>> {
-        let mut default = None;
-        for (position, call) in filters(expression).enumerate() {
-            let read = match (call.name.text, self.filters.get(call.name.text)) {
-                (DEFAULT, _) if position > 0 || !matches!(expression.term, Term::Reference(_)) => {
-                    Err(ErrorKind::MisplacedDefault)
-                }
-                (DEFAULT, _) => texts(call, 1, secret).map(|mut texts| default = texts.pop()),
-                (_, Some(filter)) => texts(call, filter.arity, secret)
-                    .map(|arguments| steps.push(Step { filter, arguments })),
-                (name, None) => Err(ErrorKind::UnknownFilter {
-                    name: Excerpt::new(name, secret),
-                    choices: self.filters.keys().map(String::as_str).chain([DEFAULT]).collect(),
-                }),
-            };
-            if let Err(kind) = read {
-                report(Error::new(kind).at(expression.source.span()));
-            }
-        }
-        default
-    }
-}
-
-/// The texts of exactly `arity` arguments.
-fn texts(call: Call<'_>, arity: usize, secret: bool) -> Result<Vec<Cow<'_, str>>, ErrorKind> {
-    let name = call.name.text;
-    let given = arguments(&call).filter(|given| given.len() == arity).ok_or_else(|| {
-        let usage = match arity {
-            0 => format!("{name}, with none"),
-            _ => format!("{name}({})", vec!["\"text\""; arity].join(", ")),
-        };
-        let arguments = Excerpt::new(call.arguments.text, secret);
-        ErrorKind::BadArguments { name: name.to_owned(), arguments, usage }
-    })?;
-    let texts = given.into_iter().map(|argument| match argument {
-        Argument::Word(word) => Cow::Borrowed(word.text),
-        Argument::String(string) => unquote(string.text),
-    });
-    Ok(texts.collect())
 }

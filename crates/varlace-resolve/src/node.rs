@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use varlace_ast::Pending;
 use varlace_grammar::find_opener;
 
-use crate::Value;
 use crate::arena::{Arena, Handle};
+use crate::{Text, Value};
 
 pub(crate) struct Node<'a> {
     pub(crate) service: &'a str,
@@ -20,6 +20,10 @@ pub(crate) struct Node<'a> {
     /// Whether all that its expressions make is secret.
     pub(crate) secret: bool,
     pub(crate) is_required: bool,
+    /// Whether its value must pass the source's check.
+    pub(crate) is_declared: bool,
+    /// Whether a stand-in has gone into its value, which the release will then have another of.
+    pub(crate) is_unknown: bool,
     pub(crate) state: State,
 }
 
@@ -27,6 +31,8 @@ pub(crate) struct Node<'a> {
 pub(crate) enum State {
     /// It has no expression, so it has its value, but that has not been held to the limits.
     Plain,
+    /// The same, and it is declared.
+    Unchecked,
     Waiting,
     /// On the stack.
     Open,
@@ -45,6 +51,8 @@ impl<'a> Node<'a> {
             height: 0,
             secret: false,
             is_required: false,
+            is_declared: false,
+            is_unknown: false,
             state: State::Plain,
         }
     }
@@ -71,9 +79,40 @@ impl<'a> Node<'a> {
             }
             Value::Pending(pending) => self.state = State::Unreadable(pending),
             Value::Unset => {
-                self.is_required = true;
+                (self.is_required, self.is_unknown) = (true, true);
                 arena.conceal(&mut self.value);
             }
+            Value::Declared(ref text) => {
+                self.is_declared = true;
+                self.fill_with_text(text, State::Unchecked, all_secret, arena);
+            }
+            Value::StandIn(ref text) => {
+                self.is_unknown = true;
+                self.fill_with_text(text, State::Plain, all_secret, arena);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn fill_with_text(
+        &mut self,
+        text: &Text<'a>,
+        if_plain: State,
+        all_secret: bool,
+        arena: &mut Arena,
+    ) {
+        let secret = text.secret || all_secret && !text.is_injected;
+        self.value = match text.text {
+            Cow::Borrowed(stored) if text.may_have_expressions => {
+                (self.stored, self.state, self.secret) = (stored, State::Waiting, secret);
+                return;
+            }
+            Cow::Borrowed(plain) => Handle::borrowed(plain),
+            Cow::Owned(ref plain) => arena.copy(plain),
+        };
+        self.state = if_plain;
+        if secret {
+            arena.conceal(&mut self.value);
         }
     }
 }

@@ -18,6 +18,9 @@ pub struct Limits {
     pub total: usize,
     /// The most references in a chain. Any number is safe: the resolver does not recurse.
     pub depth: usize,
+    /// How often one release may run [slow](Filter::slow) filters. Filters that shorten text count
+    /// as one run for each 256 KiB that they drop.
+    pub slow_runs: usize,
 }
 
 impl Default for Limits {
@@ -27,6 +30,7 @@ impl Default for Limits {
             expanded: DEFAULT_VALUE_LIMIT,
             total: 1 << 20,
             depth: 64,
+            slow_runs: 16,
         }
     }
 }

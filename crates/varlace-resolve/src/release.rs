@@ -10,6 +10,26 @@ pub struct Release<'a> {
     pub(crate) memo: Memo<'a>,
     pub(crate) warnings: Vec<Error>,
     pub(crate) size: usize,
+    pub(crate) filtered: Vec<Filtered<'a>>,
+}
+
+/// What a filter has made of a secret, or of a string in a secret value. `Debug` prints none of it.
+#[doc(hidden)]
+pub struct Filtered<'a> {
+    /// The service and the key of the variable that has the filter.
+    pub variable: (&'a str, &'a str),
+    /// The expression, as it is stored.
+    pub expression: &'a str,
+    /// If not, it is secret only if the expression's own string is.
+    pub is_secret: bool,
+    /// The filter's output.
+    pub text: String,
+}
+
+impl fmt::Debug for Filtered<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Filtered").field("variable", &self.variable).finish_non_exhaustive()
+    }
 }
 
 impl<'a> Release<'a> {
@@ -27,6 +47,12 @@ impl<'a> Release<'a> {
     pub fn reached(&self) -> impl Iterator<Item = ((&'a str, &'a str), Resolved<'_>)> {
         let set = self.memo.all().filter(|&id| !self.memo[id].is_required);
         set.map(|id| (self.memo.name(id), self.memo.resolved(id)))
+    }
+
+    /// The outputs of its filters that a log must not show.
+    #[doc(hidden)]
+    pub fn filtered(&self) -> &[Filtered<'a>] {
+        &self.filtered
     }
 
     /// The required variables without a value that it reached, for which a `default` stood in.

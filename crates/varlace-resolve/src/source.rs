@@ -33,6 +33,47 @@ pub enum Value<'a> {
     Unset,
     /// A value that cannot be read yet. Whatever reaches it fails, even behind a `default`.
     Pending(Pending),
+    /// A value that must pass [`Source::check`] once it is expanded.
+    Declared(Text<'a>),
+    /// In a [rehearsal](Source::is_rehearsal), what stands for a value that only the release will have.
+    /// Nothing that is made of it fails a filter or a check.
+    StandIn(Text<'a>),
+}
+
+/// The text of a [`Value`].
+#[derive(Clone, PartialEq, Eq)]
+pub struct Text<'a> {
+    pub(crate) text: Cow<'a, str>,
+    pub(crate) secret: bool,
+    pub(crate) is_injected: bool,
+    pub(crate) may_have_expressions: bool,
+}
+
+impl<'a> Value<'a> {
+    /// The same value, as [`Declared`](Self::Declared) if it has text that is no stand-in.
+    #[must_use]
+    pub fn declared(self) -> Self {
+        self.into_text().map_or_else(|other| other, Self::Declared)
+    }
+
+    /// The same value, as a [`StandIn`](Self::StandIn) if it has text.
+    #[must_use]
+    pub fn stand_in(self) -> Self {
+        self.into_text().map_or_else(|other| other, Self::StandIn)
+    }
+
+    fn into_text(self) -> Result<Text<'a>, Self> {
+        let may_have_expressions = matches!(self, Self::Stored { .. });
+        let (text, secret, is_injected) = match self {
+            Self::Stored { text, secret } | Self::Plain { text, secret } => {
+                (text.into(), secret, false)
+            }
+            Self::Injected(text) => (text, false, true),
+            Self::InjectedSecret(text) => (text, true, true),
+            other => return Err(other),
+        };
+        Ok(Text { text, secret, is_injected, may_have_expressions })
+    }
 }
 
 /// What a source lacks.
@@ -70,6 +111,26 @@ pub trait Source<'a> {
         Vec::new()
     }
 
+    /// Judges the expanded `value` of a variable that was given as [`Value::Declared`].
+    ///
+    /// # Errors
+    ///
+    /// What it must be, such as "an integer".
+    fn check(&self, _service: &str, _key: &str, _value: &str) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// The salt that was drawn for the `nth` [salted](crate::Filter::salted) filter of a variable, from 0.
+    fn salt(&self, _service: &str, _key: &str, _nth: usize) -> Option<&'a str> {
+        None
+    }
+
+    /// Whether the values are only for checks and plans. A [slow](crate::Filter::slow) filter is then not
+    /// run: it gives a stand-in, which changes when its output would, and is masked.
+    fn is_rehearsal(&self) -> bool {
+        false
+    }
+
     /// How secret a variable is. It is asked only of those that were given as secret.
     fn secrecy(&self, _service: &str, _key: &str) -> Secrecy {
         Secrecy::Typed
@@ -95,9 +156,17 @@ impl fmt::Debug for Value<'_> {
             }
             Self::Injected(_) => f.write_str("Injected"),
             Self::InjectedSecret(_) => f.write_str("InjectedSecret"),
+            Self::Declared(text) => f.debug_tuple("Declared").field(text).finish(),
+            Self::StandIn(text) => f.debug_tuple("StandIn").field(text).finish(),
             Self::Unset => f.write_str("Unset"),
             Self::Pending(pending) => f.debug_tuple("Pending").field(pending).finish(),
         }
+    }
+}
+
+impl fmt::Debug for Text<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Text").field("secret", &self.secret).finish_non_exhaustive()
     }
 }
 

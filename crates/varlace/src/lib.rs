@@ -43,9 +43,10 @@ pub use varlace_project::resolve::Resolved;
 pub use varlace_project::seal;
 // The state, and what changes it.
 pub use varlace_project::{
-    AddService, Address, Change, Delta, DeltaError, Draw, Edits, Environment, Heading, Input,
-    Install, InvalidAddress, Kind, Mark, OutsideAddress, Pending, Place, Put, Secrecy, Service,
-    Set, Settings, Template, Tier, UpdateService, Variable, Variables, Written,
+    AddService, Address, Change, Declaration, Declarations, Delta, DeltaError, Draw, Edits,
+    Environment, Heading, Input, Install, InvalidAddress, Kind, Mark, OutsideAddress, Pending,
+    Place, Put, Secrecy, Service, Set, Settings, Template, Tier, UpdateService, ValueType,
+    Variable, Variables, Written,
 };
 // The engine, and what it is given.
 pub use varlace_project::{

@@ -21,6 +21,18 @@ impl ErrorKind {
             Self::BadArguments { usage, .. } | Self::OutOfRange { usage, .. } => {
                 return Some(format!("write {usage}"));
             }
+            Self::MisleadingArguments { fix, .. } => fix,
+            Self::KeyAsText { word, service } => {
+                let service = service.as_deref().unwrap_or("SERVICE");
+                return Some(format!(
+                    "write {service}.{word} for the variable, or \"{word}\" for the text"
+                ));
+            }
+            Self::FilterFailed { .. } => return None,
+            Self::WrongShape { .. } => "change the value, or its declaration",
+            Self::TooMuchWork { .. } => {
+                "use fewer such as bcrypt, or give less text to those such as sha256"
+            }
             Self::UnevaluatedCall { .. } => {
                 "set it as a service variable, whose calls run when it is written"
             }

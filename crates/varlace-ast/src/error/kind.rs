@@ -73,6 +73,46 @@ pub enum ErrorKind {
         usage: String,
     },
 
+    /// Arguments that a function would take for something else than their writer means.
+    #[error("{name}({arguments}) {fault}")]
+    MisleadingArguments {
+        /// The function.
+        name: String,
+        /// What stands between the parentheses.
+        arguments: Excerpt,
+        /// What the function makes of them.
+        fault: &'static str,
+        /// What to write.
+        fix: &'static str,
+    },
+
+    /// A filter's argument without quotes, which is text though a variable has that key.
+    #[error("the argument {word} is text, and not the variable of that key")]
+    KeyAsText {
+        /// The argument.
+        word: Excerpt,
+        /// The service that has such a variable, unless only the shared tier does.
+        service: Option<String>,
+    },
+
+    /// A filter that cannot work on what it was given.
+    #[error("{name} fails: {reason}")]
+    FilterFailed {
+        /// The filter.
+        name: String,
+        /// Why. It is fixed text, and so holds none of a secret.
+        reason: &'static str,
+    },
+
+    /// A value that is not what its variable is declared to be.
+    #[error("the value{} is not {expected}", .value.shown().map(|_| format!(" \"{value}\"")).unwrap_or_default())]
+    WrongShape {
+        /// The resolved value.
+        value: Excerpt,
+        /// What it must be, such as "an integer".
+        expected: String,
+    },
+
     /// A call in text that no write evaluates, such as a service's file.
     #[error("{name}() is not evaluated here")]
     UnevaluatedCall {
@@ -190,6 +230,13 @@ pub enum ErrorKind {
         limit: usize,
     },
 
+    /// The filters of one release, over the limit of their work.
+    #[error("the filters of the release come to over {limit} slow runs")]
+    TooMuchWork {
+        /// The most slow runs allowed.
+        limit: usize,
+    },
+
     /// A NUL byte.
     #[error("the value holds a NUL byte, which no environment can")]
     NulByte,
@@ -210,6 +257,10 @@ impl ErrorKind {
             Self::UnknownFunction { .. } => "unknown_function",
             Self::UnknownFilter { .. } => "unknown_filter",
             Self::BadArguments { .. } => "bad_arguments",
+            Self::MisleadingArguments { .. } | Self::KeyAsText { .. } => "misleading_argument",
+            Self::FilterFailed { .. } => "filter_failed",
+            Self::WrongShape { .. } => "wrong_shape",
+            Self::TooMuchWork { .. } => "too_much_work",
             Self::OutOfRange { .. } => "out_of_range",
             Self::UnevaluatedCall { .. }
             | Self::InputOutsideTemplate { .. }
@@ -229,6 +280,11 @@ impl ErrorKind {
             Self::NulByte => "invalid_value",
             Self::UnsafeText => "unsafe_text",
         }
+    }
+
+    /// Whether it is a limit on a release as a whole, and so the fault of no one variable.
+    pub fn is_of_whole_release(&self) -> bool {
+        matches!(self, Self::TotalTooLarge { .. } | Self::TooMuchWork { .. })
     }
 
     /// Whether a reference points at nothing.

@@ -1,5 +1,6 @@
 //! The commands that change a project.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
 
@@ -27,7 +28,7 @@ pub(super) fn set(
     secret: Option<bool>,
 ) -> Outcome {
     let (address, given) = variable.address(1)?;
-    let text = given.cloned().map_or_else(|| input::hidden(&format!("value of {address}")), Ok)?;
+    let text = given.cloned().map_or_else(|| ask_for_value(global, &address), Ok)?;
     let value = Value {
         address: address.clone(),
         text: text.as_str().into(),
@@ -42,6 +43,17 @@ pub(super) fn set(
     print::notes(set.hidden.iter().map(print::hidden));
     let kind = if set.secret.is_empty() { "plain text" } else { "a secret" };
     changed(format!("Set {address} in {}, as {kind}.", global.environment()), &set.plan)
+}
+
+fn ask_for_value(global: &Global, address: &Address) -> Outcome<String> {
+    // If the project does not load, the write says why.
+    let declared = || {
+        let project = global.project().ok()?;
+        let loaded = project.load(global.environment()).ok()?;
+        loaded.environment().declaration(address.service(), &address.key).map(Cow::into_owned)
+    };
+    let declaration = io::stdin().is_terminal().then(declared).flatten();
+    input::hidden(&input::prompt(&format!("value of {address}"), declaration.as_ref()))
 }
 
 pub(super) fn unset(global: &Global, variable: &Variable) -> Outcome {
@@ -102,11 +114,11 @@ pub(super) fn install(global: &Global, install: &Install) -> Outcome {
         if answers.contains_key(key) || question.default.is_some() || !io::stdin().is_terminal() {
             continue;
         }
-        let described = question.description.as_ref().map(|text| format!("{key} ({text})"));
-        let prompt = print::inert(described.as_ref().unwrap_or(key));
+        let prompt = input::prompt(key, Some(&question.declaration()));
         let looks_secret = secret_inputs.contains(key) || secret.contains(key);
         if looks_secret && !install.plain.contains(key) {
-            answers.insert(key.clone(), input::hidden(&prompt)?);
+            let ask = if question.optional { input::hidden_or_empty } else { input::hidden };
+            answers.insert(key.clone(), ask(&prompt)?);
             secret.push(key.clone());
         } else {
             answers.insert(key.clone(), input::shown(&prompt)?);

@@ -2,27 +2,35 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use varlace::Declaration;
 use varlace_local::Source;
 
 use crate::failure::{Failure, Outcome};
+use crate::print;
 
 /// From a hidden prompt, or else all of standard input less one final newline.
-pub(super) fn hidden(prompt: &str) -> Outcome<String> {
-    let text = if io::stdin().is_terminal() {
-        rpassword::prompt_password(format!("{prompt}: "))?
-    } else {
-        let text = Source::read_exactly(io::stdin(), "standard input")?;
-        text.strip_suffix("\r\n").or(text.strip_suffix('\n')).unwrap_or(&text).to_owned()
-    };
-    // A command that failed before a pipe leaves nothing, and that must not replace a secret.
-    if text.is_empty() {
-        Err(Failure::usage_with(
-            format!("nothing was given as the {prompt}"),
-            "pass '' as an argument for empty text",
-        ))
-    } else {
-        Ok(text)
+pub(super) fn hidden_or_empty(prompt: &str) -> Outcome<String> {
+    if io::stdin().is_terminal() {
+        return Ok(rpassword::prompt_password(format!("{prompt}: "))?);
     }
+    let text = Source::read_exactly(io::stdin(), "standard input")?;
+    Ok(text.strip_suffix("\r\n").or(text.strip_suffix('\n')).unwrap_or(&text).to_owned())
+}
+
+/// A command that failed before a pipe leaves nothing, and that must not replace a secret.
+pub(super) fn hidden(prompt: &str) -> Outcome<String> {
+    let text = hidden_or_empty(prompt)?;
+    if text.is_empty() {
+        let message = format!("nothing was given as the {prompt}");
+        return Err(Failure::usage_with(message, "pass '' as an argument for empty text"));
+    }
+    Ok(text)
+}
+
+/// A prompt for `name`, with what is declared of it.
+pub(super) fn prompt(name: &str, declaration: Option<&Declaration>) -> String {
+    let described = declaration.and_then(print::declared).map(|text| format!("{name} ({text})"));
+    print::inert(described.as_deref().unwrap_or(name))
 }
 
 pub(super) fn shown(prompt: &str) -> Outcome<String> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 use varlace::ast::MASK;
-use varlace::{Action, Difference, Effect, ServiceAction, ServiceDifference};
+use varlace::{Action, Difference, Effect, Plan, ServiceAction, ServiceDifference};
 use varlace_local::{Address, Planned};
 
 use crate::arguments::Global;
@@ -63,7 +63,7 @@ fn show(planned: &Planned) -> Outcome {
     let plan = &planned.plan;
     print::engine_warnings(plan.warnings());
     let updates = plan.services().iter().filter_map(update);
-    print::table(updates.chain(plan.differences().iter().map(difference)))?;
+    print::table(updates.chain(plan.differences().iter().map(|each| difference(plan, each))))?;
     for hidden in &planned.hidden {
         print::line(format_args!("! {}", print::inert(&print::hidden(hidden))))?;
     }
@@ -98,9 +98,12 @@ fn update(service: &ServiceDifference) -> Option<[String; 2]> {
         .then(|| [format!("~ {name}"), list(&service.settings)])
 }
 
-fn difference(difference: &Difference) -> [String; 2] {
+fn difference(plan: &Plan, difference: &Difference) -> [String; 2] {
+    let declaration =
+        plan.environment().declaration(difference.service.as_deref(), &difference.key);
+    let nothing = print::without_value(declaration.as_deref());
     let [before, after] =
-        [&difference.before, &difference.after].map(|text| text.as_deref().unwrap_or("(required)"));
+        [&difference.before, &difference.after].map(|text| text.as_deref().unwrap_or(nothing));
     let (sign, mut text) = match difference.action {
         Action::Added => ('+', after.to_owned()),
         Action::Changed => ('~', format!("{before} -> {after}")),

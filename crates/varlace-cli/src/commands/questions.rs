@@ -22,13 +22,19 @@ pub(super) fn explain(global: &Global, service: &str, key: &str) -> Outcome {
     if let Some(value) = &explanation.value {
         print::line(format_args!("{}\n", print::inert(value)))?;
     }
-    let row = |name: String, origin: &Origin| {
-        let line = origin.location.as_ref().map(ToString::to_string).unwrap_or_default();
-        [name, print::place(origin.tier, origin.written_in), line, print::written(&origin.variable)]
-    };
     let mut rows = Vec::new();
     for source in &explanation.sources {
+        let declaration = source.declaration.as_ref();
+        let row = |name: String, origin: &Origin| {
+            let line = origin.location.as_ref().map(ToString::to_string).unwrap_or_default();
+            let place = print::place(origin.tier, origin.written_in);
+            [name, place, line, print::written(&origin.variable, declaration)]
+        };
         rows.push(row(source.origin.address.to_string(), &source.origin));
+        let declared = declaration.and_then(print::declared);
+        rows.extend(
+            declared.map(|text| ["  declared".to_owned(), String::new(), String::new(), text]),
+        );
         rows.extend(source.shadows.iter().map(|hidden| row("  hides".to_owned(), hidden)));
     }
     Ok(print::table(rows)?)

@@ -43,11 +43,13 @@ pub(super) fn list(global: &Global, service: Option<&str>) -> Outcome {
         rows.push([
             name,
             print::place(listed.tier, listed.written_in),
-            print::written(&listed.variable),
+            print::written(&listed.variable, listed.declaration.as_ref()),
         ]);
+        let declared = listed.declaration.as_ref().and_then(print::declared);
+        rows.extend(declared.map(|text| ["  declared".to_owned(), String::new(), text]));
         for hidden in listed.hides {
             let place = print::place(hidden.tier, hidden.written_in);
-            rows.push(["  hides".to_owned(), place, print::written(&hidden.variable)]);
+            rows.push(["  hides".to_owned(), place, print::written(&hidden.variable, None)]);
         }
     }
     Ok(print::table(rows)?)

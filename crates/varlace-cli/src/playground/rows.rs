@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
-use varlace::ast::{Expression, Name, Segment, Span, Term};
+use varlace::ast::{Name, Segment, Span};
 use varlace::{Explained, Problem, Problems, Resolved, Tier};
 
 use super::Scene;
@@ -176,7 +176,7 @@ impl Table<'_> {
     /// A variable's text, and whether a secret in it is hidden.
     fn written(&self, key: &str, own: &Explained) -> (Option<String>, bool) {
         if own.variable.from.is_some() {
-            return (Some(print::written(&own.variable)), true);
+            return (Some(print::written(&own.variable, None)), true);
         }
         let masked = own.variable.written.clone();
         let variable =
@@ -209,14 +209,17 @@ fn fault_of(problem: &Problem, service: &str, key: &str) -> Fault {
 fn pieces(scratch: &Scratch, service: &str, text: &str, faults: &[Fault]) -> Vec<Piece> {
     let faulty: BTreeSet<usize> =
         faults.iter().filter_map(|fault| Some(fault.span?.start)).collect();
+    let syntax = &scratch.engine.dialect().syntax;
     let piece = |segment: Segment<'_>| {
         let span = segment.source().span();
         let target = match segment {
-            Segment::Expression(Expression { term: Term::Reference(reference), .. }) => {
-                Some(Name::new(
-                    reference.service.map_or(service, |named| named.text),
-                    reference.key.text,
-                ))
+            Segment::Expression(expression) => {
+                syntax.references(&expression).next().map(|reference| {
+                    Name::new(
+                        reference.service.map_or(service, |named| named.text),
+                        reference.key.text,
+                    )
+                })
             }
             _ => None,
         };
@@ -228,5 +231,5 @@ fn pieces(scratch: &Scratch, service: &str, text: &str, faults: &[Fault]) -> Vec
             is_faulty,
         }
     };
-    scratch.engine.dialect().syntax.parse(text).map(piece).collect()
+    syntax.parse(text).map(piece).collect()
 }

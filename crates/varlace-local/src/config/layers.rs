@@ -8,8 +8,9 @@ use varlace::dialect::domain;
 use varlace::{AddService, Change, OutsideAddress, Place, Problem, Problems, Set, Settings, Tier};
 
 use super::Config;
+use super::declared::Declared;
 use super::tables::{FileTable, Layer, ServiceTable, Values, parse_unquoted, settings};
-use super::written::{Content, Rank, WrittenValue, values};
+use super::written::{Content, Rank, WrittenValue, entries};
 use crate::store::Files;
 use crate::{Address, Diagnostic, Error, Location, Result, Source};
 
@@ -22,19 +23,25 @@ pub(crate) struct Layered {
     pub(crate) file_values: BTreeMap<Address, WrittenValue>,
     /// What is written for each variable and does not count in this environment.
     pub(crate) overridden: BTreeMap<Address, Vec<WrittenValue>>,
+    /// What the config and the services' files declare.
+    pub(crate) declared: BTreeMap<Address, Declared>,
     /// The keys that are required anywhere. Most configs have few.
     pub(super) required_keys: BTreeSet<String>,
     pub(crate) services: BTreeMap<String, Location>,
 }
 
-/// Values as they are laid, the weakest of each variable first.
-type Laid = Vec<(Address, WrittenValue)>;
+/// The tables as they are laid, the weakest of each variable first.
+#[derive(Default)]
+struct Laid {
+    values: Vec<(Address, WrittenValue)>,
+    declared: Vec<(Address, Declared)>,
+}
 
 impl Config {
     /// The environment `name`. A pattern is the base and its own table, and the empty name the base alone.
     pub(crate) fn layered(&self, name: &str, files: &Files) -> Result<Layered> {
         let layers = self.layers(name);
-        let (mut layered, mut laid) = (Layered::default(), Laid::new());
+        let (mut layered, mut laid) = (Layered::default(), Laid::default());
         let host = layers.iter().rev().find_map(|layer| layer.host.as_deref());
         layered.skeleton.push(Change::host_pattern(host));
         for (depth, layer) in layers.iter().enumerate() {
@@ -50,7 +57,10 @@ impl Config {
             }
             services.push(AddService::with_settings(service, settings));
         }
-        layered.take_strongest(laid);
+        let apps = services.iter().filter(|add| add.settings.inherits());
+        let apps = BTreeSet::from_iter(apps.map(|add| add.service.as_str()));
+        layered.add_up_declarations(laid.declared, &laid.values, |name| apps.contains(name));
+        layered.take_strongest(laid.values);
         for add in services {
             layered.honour_required(&add.service, add.settings.inherits());
             layered.skeleton.push(add.into());
@@ -95,8 +105,12 @@ fn lay(
     table: &Values,
     rank: Rank,
 ) -> Result<()> {
-    for (key, value) in values(source, table, rank)? {
-        laid.push((Address::new(service, key), value));
+    let entries = entries(source, table, rank)?;
+    for (key, value) in entries.values {
+        laid.values.push((Address::new(service, key), value));
+    }
+    for (key, declared) in entries.declared {
+        laid.declared.push((Address::new(service, key), declared));
     }
     Ok(())
 }
@@ -105,7 +119,9 @@ fn change(Address { service, key, .. }: &Address, value: &WrittenValue, place: P
     match (service, &value.content) {
         (Some(service), Content::Text(text)) => Set::new(service, key, &**text).place(place).into(),
         (None, Content::Text(text)) => Set::shared(key, &**text).place(place).into(),
-        (_, Content::Required) => Change::Require { service: service.clone(), key: key.clone() },
+        (_, Content::Required | Content::Optional) => {
+            Change::Require { service: service.clone(), key: key.clone() }
+        }
         (_, Content::Outside(address)) => {
             let from = address.as_str().into();
             Change::SetFrom { service: service.clone(), key: key.clone(), from, place }
@@ -119,10 +135,15 @@ impl Layered {
         let of_files =
             self.file_values.iter().map(|(address, value)| change(address, value, Place::File));
         let own = self.values.iter().map(|(address, value)| change(address, value, Place::Config));
-        self.skeleton.iter().cloned().chain(of_files).chain(own)
+        let declared = self.declared.iter().map(|(address, declared)| Change::Declare {
+            service: address.service.clone(),
+            key: address.key.clone(),
+            declaration: declared.declaration.clone(),
+        });
+        self.skeleton.iter().cloned().chain(of_files).chain(own).chain(declared)
     }
 
-    fn take_strongest(&mut self, mut laid: Laid) {
+    fn take_strongest(&mut self, mut laid: Vec<(Address, WrittenValue)>) {
         let required = laid.iter().filter(|(_, value)| value.is_required());
         self.required_keys = required.map(|(address, _)| address.key.clone()).collect();
         // A service has one file, so nothing in that is overridden.
@@ -144,7 +165,7 @@ impl Layered {
         let all = self.values.values().chain(self.file_values.values());
         all.filter_map(|written| match &written.content {
             Content::Outside(address) => Some((address, &written.value)),
-            Content::Text(_) | Content::Required => None,
+            Content::Text(_) | Content::Required | Content::Optional => None,
         })
     }
 
@@ -152,6 +173,12 @@ impl Layered {
     pub(crate) fn written(&self, address: &Address) -> impl Iterator<Item = &WrittenValue> {
         let counted = self.values.get(address).into_iter().chain(self.file_values.get(address));
         counted.chain(self.overridden.get(address).into_iter().flatten())
+    }
+
+    /// What is declared at `address`, or else of the shared variable, with which of the two that is.
+    pub(crate) fn declared_for(&self, address: &Address) -> Option<(&Address, &Declared)> {
+        let of_shared = || self.declared.get_key_value(&Address::new(None, &address.key));
+        self.declared.get_key_value(address).or_else(of_shared)
     }
 
     /// The errors of its change set, each with its place.
@@ -171,10 +198,16 @@ impl Layered {
         let Some(key) = problem.key() else { return self.services.get(service?).cloned() };
         let address = Address::new(service, key);
         let written = match problem.tier() {
-            Some(Tier::File) => self.file_values.get(&address)?,
-            Some(_) => self.values.get(&address).or(self.file_values.get(&address))?,
-            None => return Some(self.written(&address).next()?.key.clone()),
+            Some(Tier::File) => self.file_values.get(&address),
+            Some(_) => self.values.get(&address).or(self.file_values.get(&address)),
+            None => self.written(&address).next(),
         };
+        let Some(written) = written.filter(|_| problem.code() != "invalid_declaration") else {
+            return self.declared_for(&address).map(|(_, declared)| declared.key.clone());
+        };
+        if problem.tier().is_none() {
+            return Some(written.key.clone());
+        }
         // Escapes move a span, so where the string has any, all of it is underlined.
         let exact = written.text().zip(problem.span()).and_then(|(text, span)| {
             let start = written.value.span.start + written.value.text().find(text)?;

@@ -1,7 +1,9 @@
 //! `varlace.toml`.
 
+mod declared;
 mod layers;
 mod patterns;
+mod raw;
 mod required;
 pub(crate) mod rewrite;
 mod tables;

@@ -1,4 +1,5 @@
 //! `{ required = true }` hides each value that is less specific, and a more specific one satisfies it.
+//! `{ optional = true }` does the same to those of earlier layers.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,8 +19,8 @@ impl Layered {
             let shared = Address::new(None, &address.key);
             let inherited = self.written(&shared).filter(|_| inherits_shared);
             let requirements =
-                self.written(&address).chain(inherited).filter(|value| value.is_required());
-            let Some(required) = requirements.map(|value| value.rank).max() else { continue };
+                self.written(&address).chain(inherited).filter_map(WrittenValue::hides_up_to);
+            let Some(required) = requirements.max() else { continue };
 
             let satisfies = |value: &WrittenValue| !value.is_required() && value.rank > required;
             let is_satisfied = self.values.get(&address).is_some_and(satisfies)

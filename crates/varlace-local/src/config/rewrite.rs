@@ -1,9 +1,9 @@
 //! Edits the config's text, and keeps its comments and layout.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Key, Table, TableLike, Value, value};
-use varlace::{Kind, Service};
+use varlace::{Declaration, Kind, Service};
 
 use crate::{Error, Result};
 
@@ -70,7 +70,7 @@ fn rename(table: &mut dyn TableLike, from: &str, to: &str) {
     }
 }
 
-/// Adds a service whose variables have these texts, or are required.
+/// Adds a service with its declarations. Its variables have these texts, or wait for one.
 pub(crate) fn add_service(
     text: &str,
     name: &str,
@@ -90,10 +90,14 @@ pub(crate) fn add_service(
             .filter_map(|(key, text)| Some((key, value(text.as_ref()?)))),
     );
     table.extend((!service.inherit).then(|| ("inherit", value(false))));
-    let required = || value(InlineTable::from_iter([("required", true)]));
-    let env = Table::from_iter(
-        values.into_iter().map(|(key, text)| (key, text.map_or_else(required, value))),
+    let keys = BTreeSet::from_iter(
+        service.declarations.keys().map(String::as_str).chain(values.keys().copied()),
     );
+    let mut env = Table::new();
+    for key in keys {
+        let declaration = service.declarations.get(key).cloned().unwrap_or_default();
+        env.insert(key, value(entry(values.get(key), declaration)));
+    }
     table.extend((!env.is_empty()).then_some(("env", Item::Table(env))));
 
     let mut document = document(text)?;
@@ -102,4 +106,24 @@ pub(crate) fn add_service(
     let services = document.entry("services").or_insert(Item::Table(implicit)).as_table_like_mut();
     services.and_then(|services| services.insert(name, Item::Table(table)));
     Ok(document.to_string())
+}
+
+/// `text` is `None` for a variable that is only declared, and holds `None` for one that waits for a value.
+fn entry(text: Option<&Option<String>>, declaration: Declaration) -> Value {
+    let first: Option<(&str, Value)> = match text {
+        Some(Some(text)) if declaration.is_empty() => return text.into(),
+        Some(Some(text)) => Some(("value", text.into())),
+        Some(None) if !declaration.is_optional() => Some(("required", true.into())),
+        Some(None) | None => None,
+    };
+    let Declaration { description, optional, value_type, one_of, pattern, .. } = declaration;
+    let declared: [(&str, Option<Value>); 5] = [
+        ("optional", optional.map(Value::from)),
+        ("type", value_type.map(|name| name.to_string().into())),
+        ("one_of", one_of.map(Value::from_iter)),
+        ("pattern", pattern.map(Value::from)),
+        ("description", description.map(Value::from)),
+    ];
+    let declared = declared.into_iter().filter_map(|(name, value)| Some((name, value?)));
+    InlineTable::from_iter(first.into_iter().chain(declared)).into()
 }

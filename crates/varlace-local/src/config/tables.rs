@@ -8,17 +8,18 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use varlace::{Kind, Settings};
 
+use super::raw::Raw;
 use crate::{Diagnostic, Location, Result, Source};
 
 pub(super) type Named<T> = BTreeMap<Spanned<String>, T>;
 
 /// A table of variables. It is only ever read through, and a list takes half the memory of a map.
 #[derive(Debug, Default, Deserialize)]
-#[serde(from = "Named<Spanned<toml::Value>>")]
-pub(super) struct Values(pub(super) Vec<(Spanned<String>, Spanned<toml::Value>)>);
+#[serde(from = "Named<Spanned<Raw>>")]
+pub(super) struct Values(pub(super) Vec<(Spanned<String>, Spanned<Raw>)>);
 
-impl From<Named<Spanned<toml::Value>>> for Values {
-    fn from(table: Named<Spanned<toml::Value>>) -> Self {
+impl From<Named<Spanned<Raw>>> for Values {
+    fn from(table: Named<Spanned<Raw>>) -> Self {
         Self(table.into_iter().collect())
     }
 }

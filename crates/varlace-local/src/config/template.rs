@@ -1,28 +1,20 @@
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Deserialize;
-use toml::Spanned;
 use varlace::{Input, Service, Template, Tier};
 
+use super::declared::{declaration, fault, flag};
+use super::raw::{self, Raw};
 use super::tables::{Named, ServiceTable, parse_unquoted, settings};
-use super::written::{Rank, values};
+use super::written::{Content, Rank, entries};
 use crate::{Diagnostic, Location, Result, Source};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct TemplateTable {
     #[serde(default)]
-    inputs: BTreeMap<String, InputTable>,
+    inputs: Named<Raw>,
     services: Named<ServiceTable>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct InputTable {
-    description: Option<String>,
-    default: Option<Spanned<toml::Value>>,
-    secret: bool,
 }
 
 /// Reads a template: `[services]` as a config has them, and `[inputs.KEY]` tables.
@@ -30,13 +22,9 @@ pub fn read_template(source: Source) -> Result<Template> {
     let source = Arc::new(source);
     let (tables, mut template) = (parse_unquoted::<TemplateTable>(&source)?, Template::default());
     for (key, table) in tables.inputs {
-        let mut input = Input::default();
-        let text = |value: Spanned<toml::Value>| {
-            value.get_ref().as_str().unwrap_or(Location::new(&source, value.span()).text()).into()
-        };
-        (input.description, input.default, input.secret) =
-            (table.description, table.default.map(text), table.secret);
-        template.inputs.insert(key, input);
+        let placed = |fault: Diagnostic| fault.at(Location::new(&source, key.span())).unquoted();
+        let input = input(&source, &table).map_err(placed)?;
+        template.inputs.insert(key.into_inner(), input);
     }
     for (name, table) in tables.services {
         if let Some(file) = &table.file {
@@ -46,12 +34,32 @@ pub fn read_template(source: Source) -> Result<Template> {
         }
         let mut service = Service::from(settings(&[&table]));
         let rank = Rank { depth: 0, tier: Tier::Variables };
-        for (key, value) in
-            [values(&source, &table.connection, rank)?, values(&source, &table.env, rank)?].concat()
-        {
-            service.variables.insert(key.to_owned(), value.variable());
+        for values in [&table.connection, &table.env] {
+            let entries = entries(&source, values, rank)?;
+            for (key, value) in entries.values {
+                // Its declaration says that, and hides no shared value.
+                if !matches!(value.content, Content::Optional) {
+                    service.variables.insert(key.to_owned(), value.variable());
+                }
+            }
+            for (key, declared) in entries.declared {
+                service.declarations.insert(key.to_owned(), declared.declaration);
+            }
         }
         template.services.insert(name.into_inner(), service);
     }
     Ok(template)
+}
+
+fn input(source: &Source, table: &Raw) -> std::result::Result<Input, Diagnostic> {
+    let Raw::Table(fields) = table else {
+        return Err(fault("an input is a table, such as { description = \"…\" }"));
+    };
+    let mut input = Input::from(declaration(source, fields, &["default", "secret"])?);
+    input.secret = flag(fields, "secret")?.unwrap_or(false);
+    if let Some(default) = &fields.default {
+        let as_typed = || source.text.get(default.span());
+        input.default = raw::text(&source.text, default).or_else(as_typed).map(Into::into);
+    }
+    Ok(input)
 }

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use toml::Value;
-use varlace::{OutsideAddress, Tier, Variable};
+use toml::Spanned;
+use varlace::{Declaration, OutsideAddress, Tier, Variable};
 
+use super::declared::{Declared, declaration, fault, flag, string};
+use super::raw::{self, Fields, Raw};
 use super::tables::Values;
 use crate::{Diagnostic, Error, Location, Result, Source, providers};
 
@@ -29,6 +31,8 @@ pub(crate) enum Content {
     Text(String),
     /// `{ required = true }`.
     Required,
+    /// `{ optional = true }`, with no value.
+    Optional,
     /// `{ from = "…" }`.
     Outside(OutsideAddress),
 }
@@ -37,61 +41,113 @@ impl WrittenValue {
     pub(crate) fn text(&self) -> Option<&str> {
         match &self.content {
             Content::Text(text) => Some(text),
-            Content::Required | Content::Outside(_) => None,
+            Content::Required | Content::Optional | Content::Outside(_) => None,
         }
     }
 
+    /// Whether it waits for a value, if need be for ever.
     pub(crate) fn is_required(&self) -> bool {
+        matches!(self.content, Content::Required | Content::Optional)
+    }
+
+    /// Whether a release must have that value.
+    pub(super) fn insists(&self) -> bool {
         matches!(self.content, Content::Required)
+    }
+
+    /// If it waits for a value, the rank that this must be above. An optional one takes any of its own layer.
+    pub(super) fn hides_up_to(&self) -> Option<Rank> {
+        match self.content {
+            Content::Required => Some(self.rank),
+            Content::Optional => Some(Rank { tier: Tier::Injected, ..self.rank }),
+            Content::Text(_) | Content::Outside(_) => None,
+        }
     }
 
     /// The variable as it is typed, with no call evaluated.
     pub(crate) fn variable(&self) -> Variable {
         match &self.content {
             Content::Text(text) => text.as_str().into(),
-            Content::Required => Variable::required(),
+            Content::Required | Content::Optional => Variable::required(),
             Content::Outside(address) => Variable::from_outside(address.clone()),
         }
     }
 }
 
-/// Reads a table of variables. A number, a boolean or a date is its text as typed.
-pub(super) fn values<'a>(
+/// A table of variables.
+#[derive(Default)]
+pub(super) struct Entries<'a> {
+    pub(super) values: Vec<(&'a str, WrittenValue)>,
+    pub(super) declared: Vec<(&'a str, Declared)>,
+}
+
+/// Reads one. A number, a boolean or a date is its text as typed.
+pub(super) fn entries<'a>(
     source: &Arc<Source>,
     table: &'a Values,
     rank: Rank,
-) -> Result<Vec<(&'a str, WrittenValue)>> {
-    let (mut values, mut errors) = (Vec::with_capacity(table.0.len()), Vec::new());
+) -> Result<Entries<'a>> {
+    let mut entries = Entries { values: Vec::with_capacity(table.0.len()), declared: Vec::new() };
+    let mut errors = Vec::new();
     for (name, raw) in &table.0 {
-        let (key, value) = (Location::new(source, name.span()), Location::new(source, raw.span()));
-        let content = match raw.get_ref() {
-            Value::String(text) => Ok(Content::Text(text.clone())),
-            Value::Table(table) => match Vec::from_iter(table).as_slice() {
-                [(field, Value::Boolean(true))] if *field == "required" => Ok(Content::Required),
-                [(field, Value::String(address))] if *field == "from" => {
-                    outside(name.get_ref(), address)
-                }
-                _ if table.contains_key("from") => {
-                    Err(no_value().with_help("`from` is a string, and stands alone"))
-                }
-                _ => Err(no_value()),
-            },
-            Value::Array(_) => Err(no_value()),
-            _ => Ok(Content::Text(value.text().to_owned())),
-        };
-        match content {
-            Ok(content) => {
-                values.push((name.get_ref().as_str(), WrittenValue { content, rank, key, value }))
+        let (key, name) = (Location::new(source, name.span()), name.get_ref().as_str());
+        let (read, place) = match raw.get_ref() {
+            Raw::Table(fields) => {
+                (of_table(source, name, fields), fields.value.as_ref().unwrap_or(raw))
             }
-            Err(fault) => errors.push(fault.at(key)),
+            _ => (as_text(source, raw).map(|text| (Some(text), Declaration::default())), raw),
+        };
+        let (content, declaration) = match read {
+            Ok(read) => read,
+            Err(fault) => {
+                errors.push(fault.at(key));
+                continue;
+            }
+        };
+        if !declaration.is_empty() {
+            entries.declared.push((name, Declared { declaration, rank, key: key.clone() }));
         }
+        let value = Location::new(source, place.span());
+        entries
+            .values
+            .extend(content.map(|content| (name, WrittenValue { content, rank, key, value })));
     }
-    if errors.is_empty() { Ok(values) } else { Err(Error(errors)) }
+    Error::if_any(errors).map(|()| entries)
+}
+
+fn as_text(source: &Source, raw: &Spanned<Raw>) -> std::result::Result<Content, Diagnostic> {
+    let text = raw::text(&source.text, raw).ok_or_else(no_value)?;
+    Ok(Content::Text(text.to_owned()))
+}
+
+/// A table that only declares has no content.
+fn of_table(
+    source: &Source,
+    key: &str,
+    fields: &Fields,
+) -> std::result::Result<(Option<Content>, Declaration), Diagnostic> {
+    let declaration = declaration(source, fields, &["value", "required", "from"])?;
+    let content = match (&fields.value, string(fields, "from")?, flag(fields, "required")?) {
+        (Some(value), None, None) => as_text(source, value)?,
+        (None, Some(address), None) => outside(key, &address)?,
+        (None, None, Some(true)) if declaration.is_optional() => {
+            return Err(fault("a variable cannot be both required and optional"));
+        }
+        (None, None, Some(true)) => Content::Required,
+        (_, _, Some(false)) => {
+            return Err(fault("`required` can only be true").with_help("write `optional = true`"));
+        }
+        (None, None, None) if declaration.is_optional() => Content::Optional,
+        (None, None, None) if declaration.is_empty() => return Err(no_value()),
+        (None, None, None) => return Ok((None, declaration)),
+        _ => return Err(fault("a variable has only one of `value`, `required` and `from`")),
+    };
+    Ok((Some(content), declaration))
 }
 
 fn no_value() -> Diagnostic {
-    let message = "a value is text, a number, a boolean, { required = true } or { from = \"…\" }";
-    Diagnostic::new("bad_config", message).with_help("put a key with a dot in quotes")
+    fault("a value is text, a number, a boolean, or a table such as { required = true }")
+        .with_help("put a list or JSON in quotes")
 }
 
 /// What is no address may be the secret itself, so its line is not shown.

@@ -1,11 +1,11 @@
 //! `apply`: draws what the config asks for and the state lacks.
 
-use varlace::Kept;
+use varlace::{Kept, Problem};
 
 use super::copy::{Copied, copy};
 use super::gate::{Draft, Editor};
 use crate::load::{configure, draws};
-use crate::{Address, Diagnostic, Loaded, Result};
+use crate::{Address, Diagnostic, Error, Loaded, Result};
 
 /// How to apply the config.
 #[derive(Clone, Copy, Debug, Default)]
@@ -74,6 +74,7 @@ impl Editor {
         }
         let after = Loaded::new(self.project(), state)?;
         let problems = self.project().engine.check(after.environment());
+        check_new_values_fit(&loaded, &after, &problems.errors)?;
         applied.remaining = problems.errors.iter().map(|problem| after.diagnose(problem)).collect();
 
         let named = applied.copied.replaced.iter().cloned().collect();
@@ -81,4 +82,16 @@ impl Editor {
         self.save(Draft { states, named, prune: options.prune, ..Draft::default() })?;
         Ok(applied)
     }
+}
+
+/// Only a holder of the key can see these faults, so they must not get into the state.
+fn check_new_values_fit(before: &Loaded<'_>, after: &Loaded<'_>, errors: &[Problem]) -> Result<()> {
+    let is_of_a_value = |error: &&Problem| matches!(error.code(), "filter_failed" | "wrong_shape");
+    let mut errors = Vec::from_iter(errors.iter().filter(is_of_a_value));
+    if errors.is_empty() {
+        return Ok(());
+    }
+    let old_errors = before.project.engine.check(before.environment()).errors;
+    errors.retain(|error| !old_errors.iter().any(|old| old.fault() == error.fault()));
+    Error::if_any(errors.into_iter().map(|error| after.diagnose(error)).collect())
 }

@@ -33,7 +33,7 @@ pub struct ImportOptions<'a> {
 pub enum Skipped {
     /// It has that value already.
     Unchanged,
-    /// It is empty, and would blank a secret or a required variable.
+    /// It is empty, and would blank a secret, or a variable that is required or optional.
     Empty,
     /// The platform gives it.
     Injected,
@@ -165,7 +165,8 @@ fn current(
 
 fn present(loaded: &Loaded<'_>, address: &Address, current: Option<&Current>) -> Present {
     let is_there = seen(loaded.environment(), address).is_some();
-    let is_required = seen(&loaded.configured, address).is_some_and(Variable::is_required)
+    let is_declared = loaded.configured.declaration(address.service(), &address.key).is_some();
+    let is_required = seen(&loaded.configured, address).map_or(is_declared, Variable::is_required)
         || address.service.is_none()
             && !apps_requiring(&loaded.configured, &address.key).is_empty();
     match current {

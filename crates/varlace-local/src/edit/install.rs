@@ -60,7 +60,8 @@ impl Editor {
             let name = install.names.get(name).unwrap_or(name);
             let Some(service) = plan.environment().service(name) else { continue };
             let mut values = BTreeMap::new();
-            for key in wanted.variables.keys() {
+            // One that waits for an optional input is only declared.
+            for key in wanted.variables.keys().filter(|key| service.variables.contains_key(*key)) {
                 let value = service.variables.get(key).and_then(Variable::value);
                 if let Some(value) = value.filter(|value| has_secret_answer(value)) {
                     let address = Address::new(Some(name), key);

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Written};
-use crate::Service;
+use crate::{Declaration, Service, ValueType};
 
 /// Services to install together, and the questions to ask first. It may name only its own services.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,10 +25,44 @@ pub struct Template {
 pub struct Input {
     /// What to tell whoever answers.
     pub description: Option<String>,
-    /// The answer if none is given. Without one, an answer is needed.
+    /// The answer if none is given. Without one, an answer is needed unless it is `optional`.
     pub default: Option<Written>,
     /// Whether the answer makes the variables that use it secret.
     pub secret: bool,
+    /// Whether it may go unanswered. The variables that use it are then optional, and have no value.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub optional: bool,
+    /// The type of the answer.
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub value_type: Option<ValueType>,
+    /// The answers that it may have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub one_of: Option<Vec<String>>,
+    /// A regular expression that all of the answer must match.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pattern: Option<String>,
+}
+
+impl Input {
+    /// All that it says of its answer.
+    pub fn declaration(&self) -> Declaration {
+        Declaration {
+            description: self.description.clone(),
+            optional: self.optional.then_some(true),
+            value_type: self.value_type,
+            one_of: self.one_of.clone(),
+            pattern: self.pattern.clone(),
+        }
+    }
+}
+
+/// A question with no default, whose answer is no secret.
+impl From<Declaration> for Input {
+    fn from(declaration: Declaration) -> Self {
+        let optional = declaration.is_optional();
+        let Declaration { description, value_type, one_of, pattern, .. } = declaration;
+        Self { description, optional, value_type, one_of, pattern, ..Self::default() }
+    }
 }
 
 /// A template, with the answers and names to install it with.

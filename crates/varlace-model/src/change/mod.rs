@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub use service::{AddService, UpdateService};
 pub use set::{Place, Set, Written};
 
-use crate::Kind;
+use crate::{Declaration, Kind};
 
 /// One change to an environment. In JSON, `do` names it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,12 +41,21 @@ pub enum Change {
         #[serde(default)]
         place: Place,
     },
-    /// Declares a variable that must be given a value. A value that the service sees stays.
+    /// Adds a variable that must be given a value. A value that the service sees stays.
     Require {
         /// The service, or `None` for the shared tier.
         service: Option<String>,
         /// The key.
         key: String,
+    },
+    /// Says what a variable is for and what it must be, in place of what was declared there.
+    Declare {
+        /// The service, or `None` for every app that inherits.
+        service: Option<String>,
+        /// The key.
+        key: String,
+        /// The declaration. An empty one removes it.
+        declaration: Declaration,
     },
     /// Adds a service. A database gets its kind's variables.
     AddService(AddService),
@@ -60,7 +69,7 @@ pub enum Change {
         /// Its new name.
         to: String,
     },
-    /// Renames a variable, and rewrites the references that meant it.
+    /// Renames a variable with its declaration, and rewrites the references that meant it.
     RenameKey {
         /// The service, or `None` for the shared tier.
         service: Option<String>,
@@ -94,6 +103,7 @@ impl Change {
             | Self::SetFrom { service, .. }
             | Self::Unset { service, .. }
             | Self::Require { service, .. }
+            | Self::Declare { service, .. }
             | Self::RenameKey { service, .. }
             | Self::Rotate { service, .. } => service.iter().collect(),
             Self::AddService(AddService { service, .. }) | Self::RemoveService { service } => {
@@ -117,6 +127,7 @@ impl Change {
             | Self::SetFrom { key, .. }
             | Self::Unset { key, .. }
             | Self::Require { key, .. }
+            | Self::Declare { key, .. }
             | Self::RenameKey { key, .. }
             | Self::Rotate { key, .. } => Some(key),
             Self::AddService(_)
@@ -151,9 +162,18 @@ impl Change {
         Self::Unset { service: Some(service.into()), key: key.into(), place: Place::Variable }
     }
 
-    /// Declares a required variable of a service.
+    /// Adds a required variable of a service.
     pub fn require(service: impl Into<String>, key: impl Into<String>) -> Self {
         Self::Require { service: Some(service.into()), key: key.into() }
+    }
+
+    /// Declares a variable of a service.
+    pub fn declare(
+        service: impl Into<String>,
+        key: impl Into<String>,
+        declaration: Declaration,
+    ) -> Self {
+        Self::Declare { service: Some(service.into()), key: key.into(), declaration }
     }
 
     /// Adds an app. [`AddService`] has more options.

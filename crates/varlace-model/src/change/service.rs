@@ -181,6 +181,7 @@ impl UpdateService {
             host: self.host.unwrap_or(old.host),
             inherit: self.inherit.unwrap_or(old.inherit),
             injected,
+            declarations: old.declarations,
         }
     }
 }

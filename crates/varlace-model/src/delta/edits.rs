@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Address, Environment, Heading, Service, Settings, Variable};
+use crate::{Address, Declaration, Environment, Heading, Service, Settings, Variable};
 
 /// What differs between two states of an environment. The edits are made in the order of these
 /// fields, and all after `renamed` use the new names.
@@ -11,7 +11,7 @@ use crate::{Address, Environment, Heading, Service, Settings, Variable};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Edits {
-    /// The environment's new names and host pattern, if any of them changes.
+    /// The environment's new names, host pattern and shared declarations, if any of them changes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub heading: Option<Heading>,
     /// The services that go, with their variables.
@@ -37,6 +37,16 @@ pub struct Put {
     pub address: Address,
     /// What.
     pub variable: Variable,
+}
+
+/// One declaration that comes, goes or changes.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Redeclared<'a> {
+    pub service: Option<&'a str>,
+    pub key: &'a str,
+    pub old: Option<&'a Declaration>,
+    pub new: Option<&'a Declaration>,
 }
 
 impl Edits {
@@ -103,6 +113,26 @@ impl Edits {
         pairs
     }
 
+    /// Each declaration that differs, as it is before and after. Those of a removed service are left out.
+    #[doc(hidden)]
+    pub fn redeclared<'a>(&'a self, before: &'a Environment) -> Vec<Redeclared<'a>> {
+        let former = self.former_services(before);
+        let shared =
+            self.heading.as_ref().map(|new| (None, Some(&before.declarations), &new.declarations));
+        let of_services = self.added.iter().chain(&self.updated).map(|(name, new)| {
+            (Some(name.as_str()), former(name).map(|old| &old.declarations), &new.declarations)
+        });
+        let mut all = Vec::new();
+        for (service, old, new) in shared.into_iter().chain(of_services) {
+            for key in BTreeSet::from_iter(old.into_iter().flatten().chain(new).map(|(key, _)| key))
+            {
+                let (old, new) = (old.and_then(|old| old.get(key)), new.get(key));
+                all.extend((old != new).then_some(Redeclared { service, key, old, new }));
+            }
+        }
+        all
+    }
+
     /// The edits that lead back to `before`.
     #[doc(hidden)]
     pub fn undone(&self, before: &Environment) -> Self {
@@ -140,8 +170,8 @@ impl Edits {
     #[doc(hidden)]
     pub fn made_in(&self, before: &Environment) -> Option<Environment> {
         let mut after = before.clone();
-        if let Some(Heading { project, name, host }) = self.heading.clone() {
-            (after.project, after.name, after.host) = (project, name, host);
+        if let Some(heading) = &self.heading {
+            after.set_heading(heading.clone());
         }
         for name in &self.removed {
             after.remove_service(name)?;

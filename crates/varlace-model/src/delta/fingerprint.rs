@@ -10,7 +10,10 @@ use serde::{Deserialize, Serialize};
 use siphasher::sip128::{Hasher128, SipHasher13};
 use varlace_ast::{Origin, Part};
 
-use crate::{Edits, Environment, Mark, OutsideAddress, Service, Settings, Variable, Variables};
+use crate::{
+    Declaration, Declarations, Edits, Environment, Mark, OutsideAddress, Service, Settings,
+    Variable, Variables,
+};
 
 /// A hash of all of an environment, the same on every machine. As text it is 32 hex digits.
 ///
@@ -44,6 +47,14 @@ impl Fingerprint {
         Self(bytes.hash())
     }
 
+    /// A hash of one declaration.
+    #[doc(hidden)]
+    pub fn of_declaration(declaration: &Declaration) -> Self {
+        let mut bytes = Bytes::default();
+        bytes.declaration(declaration);
+        Self(bytes.hash())
+    }
+
     /// That of `after`, if this is that of `before`.
     #[doc(hidden)]
     #[must_use]
@@ -65,6 +76,7 @@ fn hash_heading_and_shared(environment: &Environment) -> u128 {
     bytes.field(b'E', &environment.name);
     bytes.optional(b'h', environment.host.as_deref());
     bytes.variables(b'S', &environment.shared);
+    bytes.declarations(&environment.declarations);
     bytes.hash()
 }
 
@@ -99,7 +111,8 @@ impl Bytes {
     }
 
     fn settings(&mut self, settings: &Settings) {
-        let Settings { kind, port, domains, branch, host, inherit, injected } = settings;
+        let Settings { kind, port, domains, branch, host, inherit, injected, declarations } =
+            settings;
         self.field(b'k', &kind.to_string());
         self.optional(b'p', port.map(|port| port.to_string()).as_deref());
         for domain in domains {
@@ -112,6 +125,26 @@ impl Bytes {
             self.field(b'I', key);
             self.field(b'=', text);
         }
+        self.declarations(declarations);
+    }
+
+    fn declarations(&mut self, declarations: &Declarations) {
+        for (key, declaration) in declarations {
+            self.field(b'C', key);
+            self.declaration(declaration);
+        }
+    }
+
+    fn declaration(&mut self, declaration: &Declaration) {
+        let Declaration { description, optional, value_type, one_of, pattern } = declaration;
+        self.optional(b'e', description.as_deref());
+        self.optional(b'n', optional.map(|optional| optional.to_string()).as_deref());
+        self.optional(b't', value_type.map(|name| name.to_string()).as_deref());
+        self.flag(b'l', one_of.is_some());
+        for value in one_of.iter().flatten() {
+            self.field(b'v', value);
+        }
+        self.optional(b'x', pattern.as_deref());
     }
 
     fn variables(&mut self, letter: u8, variables: &Variables) {

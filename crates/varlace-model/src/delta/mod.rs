@@ -3,7 +3,7 @@
 mod edits;
 mod fingerprint;
 
-pub use edits::{Edits, Put};
+pub use edits::{Edits, Put, Redeclared};
 pub use fingerprint::Fingerprint;
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,7 @@
 //! The unit of work: one environment of one project.
 
 mod addresses;
+mod declarations;
 mod overlay;
 mod service_map;
 mod tiers;
@@ -8,7 +9,7 @@ mod tiers;
 use serde::{Deserialize, Serialize};
 
 use self::service_map::ServiceMap;
-use crate::{Service, Variables};
+use crate::{Declarations, Service, Variables};
 
 /// The services of one environment, and their variables.
 ///
@@ -27,6 +28,9 @@ pub struct Environment {
     pub host: Option<String>,
     /// The variables that apps inherit.
     pub shared: Variables,
+    /// What is declared for every app that inherits.
+    #[serde(skip_serializing_if = "Declarations::is_empty")]
+    pub declarations: Declarations,
     #[cfg_attr(feature = "schema", schemars(with = "std::collections::BTreeMap<String, Service>"))]
     services: ServiceMap,
 }
@@ -43,6 +47,23 @@ pub struct Heading {
     pub name: String,
     /// Its pattern of host names.
     pub host: Option<String>,
+    /// What is declared for every app that inherits.
+    #[serde(default, skip_serializing_if = "Declarations::is_empty")]
+    pub declarations: Declarations,
+}
+
+impl Heading {
+    /// The names of the fields in which `other` differs.
+    pub fn differences(&self, other: &Self) -> Vec<&'static str> {
+        let Self { project, name, host, declarations } = self;
+        let all = [
+            ("project", *project != other.project),
+            ("name", *name != other.name),
+            ("host", *host != other.host),
+            ("declarations", *declarations != other.declarations),
+        ];
+        all.into_iter().filter(|&(_, differs)| differs).map(|(name, _)| name).collect()
+    }
 }
 
 impl Default for Environment {
@@ -60,13 +81,29 @@ impl Environment {
             name,
             host: None,
             shared: Variables::new(),
+            declarations: Declarations::new(),
             services: ServiceMap::default(),
         }
     }
 
-    /// A copy of its names and its host pattern.
+    /// A copy of its names, its host pattern and its shared declarations.
     pub fn heading(&self) -> Heading {
-        Heading { project: self.project.clone(), name: self.name.clone(), host: self.host.clone() }
+        let (project, name, host) = (self.project.clone(), self.name.clone(), self.host.clone());
+        Heading { project, name, host, declarations: self.declarations.clone() }
+    }
+
+    /// Replaces those, with no check.
+    pub fn set_heading(&mut self, heading: Heading) {
+        let Heading { project, name, host, declarations } = heading;
+        (self.project, self.name, self.host, self.declarations) =
+            (project, name, host, declarations);
+    }
+
+    /// Whether `other` has the same.
+    #[doc(hidden)]
+    pub fn has_heading_of(&self, other: &Self) -> bool {
+        (&self.project, &self.name, &self.host, &self.declarations)
+            == (&other.project, &other.name, &other.host, &other.declarations)
     }
 
     /// The services, sorted by name.

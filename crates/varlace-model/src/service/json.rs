@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::settings::is_true;
-use crate::{Kind, Service, Settings, Variables};
+use crate::{Declarations, Kind, Service, Settings, Variables};
 
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline))]
@@ -33,6 +33,9 @@ pub(super) struct Json {
     /// The platform's own values for it, by key.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     injected: BTreeMap<String, String>,
+    /// What is declared of its variables, by key.
+    #[serde(skip_serializing_if = "Declarations::is_empty")]
+    declarations: Declarations,
     /// The variables of the file in its repository.
     #[serde(skip_serializing_if = "Variables::is_empty")]
     file: Variables,
@@ -48,18 +51,39 @@ impl Default for Json {
 
 impl From<Service> for Json {
     fn from(Service { settings, file, variables }: Service) -> Self {
-        let Settings { kind, port, domains, branch, host, inherit, injected } = settings;
-        Self { kind, port, domains, branch, host, inherit, injected, file, variables }
+        let Settings { kind, port, domains, branch, host, inherit, injected, declarations } =
+            settings;
+        Self { kind, port, domains, branch, host, inherit, injected, declarations, file, variables }
     }
 }
 
 impl From<Json> for Service {
     fn from(json: Json) -> Self {
-        let Json { kind, port, domains, branch, host, inherit, injected, file, variables } = json;
+        let Json {
+            kind,
+            port,
+            domains,
+            branch,
+            host,
+            inherit,
+            injected,
+            declarations,
+            file,
+            variables,
+        } = json;
         // Keys that are inserted in order leave a tree half empty. A collected one is full.
         let variables = variables.into_iter().collect();
         Self {
-            settings: Settings { kind, port, domains, branch, host, inherit, injected },
+            settings: Settings {
+                kind,
+                port,
+                domains,
+                branch,
+                host,
+                inherit,
+                injected,
+                declarations,
+            },
             file,
             variables,
         }

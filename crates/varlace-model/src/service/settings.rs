@@ -3,6 +3,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Declarations;
+
 /// All that a service has beside its name and its variables.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -26,6 +28,9 @@ pub struct Settings {
     /// dialect's, as text that is no secret.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub injected: BTreeMap<String, String>,
+    /// What is declared of its variables, by key.
+    #[serde(skip_serializing_if = "Declarations::is_empty")]
+    pub declarations: Declarations,
 }
 
 pub(super) fn is_true(value: &bool) -> bool {
@@ -42,6 +47,7 @@ impl Default for Settings {
             host: None,
             inherit: true,
             injected: BTreeMap::new(),
+            declarations: Declarations::new(),
         }
     }
 }
@@ -61,7 +67,7 @@ impl Settings {
 
     /// The names of the settings in which `other` differs.
     pub fn differences(&self, other: &Self) -> Vec<&'static str> {
-        let Self { kind, port, domains, branch, host, inherit, injected } = self;
+        let Self { kind, port, domains, branch, host, inherit, injected, declarations } = self;
         let all = [
             ("kind", *kind != other.kind),
             ("port", *port != other.port),
@@ -70,6 +76,7 @@ impl Settings {
             ("host", *host != other.host),
             ("inherit", *inherit != other.inherit),
             ("injected", *injected != other.injected),
+            ("declarations", *declarations != other.declarations),
         ];
         all.into_iter().filter(|&(_, differs)| differs).map(|(name, _)| name).collect()
     }

@@ -62,7 +62,9 @@ impl State {
 
     /// An estimate of the memory that it holds.
     pub(crate) fn bytes(&self) -> usize {
-        self.tally.bytes + self.head.bytes()
+        // The head has the shared declarations, and the environment has them again.
+        let declared = tally::size_of_declarations(&self.head.heading.declarations);
+        self.tally.bytes + self.head.bytes() + 2 * declared
     }
 }
 

@@ -4,7 +4,7 @@ use std::hash::Hasher;
 
 use siphasher::sip128::{Hasher128, SipHasher24};
 use varlace::ast::{OPENER, Stored};
-use varlace::{Settings, Variable};
+use varlace::{Declarations, Settings, Variable};
 use varlace_model::Fingerprint;
 
 use super::{Content, RowChange};
@@ -16,6 +16,8 @@ const PER_SERVICE: usize = 2_200;
 const PER_VARIABLE: usize = 200;
 const PER_EXPRESSION: usize = 250;
 const PER_SETTING: usize = 100;
+const PER_DECLARATION: usize = 220;
+const PER_TEXT: usize = 24;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Tally {
@@ -71,7 +73,17 @@ fn size_of_settings(settings: &Settings) -> usize {
     let injected = settings.injected.iter().flat_map(|(key, text)| [key, text]);
     let texts =
         settings.domains.iter().chain(&settings.branch).chain(&settings.host).chain(injected);
-    PER_SERVICE + texts.map(|text| PER_SETTING + text.len()).sum::<usize>()
+    let of_texts: usize = texts.map(|text| PER_SETTING + text.len()).sum();
+    PER_SERVICE + of_texts + size_of_declarations(&settings.declarations)
+}
+
+pub(super) fn size_of_declarations(declarations: &Declarations) -> usize {
+    let mut bytes = 0;
+    for (key, declaration) in declarations {
+        bytes += PER_DECLARATION + key.len();
+        bytes += declaration.texts().map(|text| PER_TEXT + text.len()).sum::<usize>();
+    }
+    bytes
 }
 
 fn size_of_variable(variable: &Variable) -> usize {

@@ -61,8 +61,8 @@ impl Head {
     }
 
     pub(crate) fn empty_environment(&self) -> Environment {
-        let mut environment = Environment::new(&self.heading.project, &self.heading.name);
-        environment.host.clone_from(&self.heading.host);
+        let mut environment = Environment::default();
+        environment.set_heading(self.heading.clone());
         environment
     }
 

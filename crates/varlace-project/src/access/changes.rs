@@ -1,7 +1,8 @@
 //! What each change names. It is judged before it is made, so that no other error says what exists.
 
+use super::declarations::admit_declaration;
 use super::{Forbidden, Resource, Sight};
-use crate::{Change, ChangeError, Kind, Problem, Set};
+use crate::{Change, ChangeError, Kind, Problem, Set, Settings};
 
 pub(crate) fn admit_change(sight: &Sight<'_>, change: &Change) -> Result<(), Problem> {
     match change {
@@ -12,6 +13,7 @@ pub(crate) fn admit_change(sight: &Sight<'_>, change: &Change) -> Result<(), Pro
         | Change::Rotate { service, key } => {
             sight.check_write(Resource::variable(service.as_deref(), key))
         }
+        Change::Declare { service, key, .. } => admit_declaration(sight, service.as_deref(), key),
         Change::AddService(add) => {
             admit_settings(sight, &add.service, !add.settings.injected.is_empty())?;
             // Its variables reference each other.
@@ -48,11 +50,21 @@ pub(super) fn admit_rename(sight: &Sight<'_>, service: &str, to: &str) -> Result
     Ok(())
 }
 
-pub(super) fn admit_settings(
+/// Declarations are judged key by key, and apart from this.
+pub(super) fn admit_update(
     sight: &Sight<'_>,
     service: &str,
-    changes_injected: bool,
+    old: Option<&Settings>,
+    new: &Settings,
 ) -> Result<(), Problem> {
+    if old.is_some_and(|old| old.differences(new) == ["declarations"]) {
+        return Ok(());
+    }
+    let changes_injected = old.map_or(!new.injected.is_empty(), |old| old.injected != new.injected);
+    admit_settings(sight, service, changes_injected)
+}
+
+fn admit_settings(sight: &Sight<'_>, service: &str, changes_injected: bool) -> Result<(), Problem> {
     sight.check_write(Resource::Service(service))?;
     if changes_injected && !sight.access.may_inject() {
         return Err(Forbidden::Injected.problem().in_service(service));

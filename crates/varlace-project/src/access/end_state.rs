@@ -4,7 +4,8 @@
 
 use varlace_ast::Span;
 
-use super::changes::admit_settings;
+use super::changes::admit_update;
+use super::declarations::forbidden_declarations;
 use super::uncovered::refuse_uncovered;
 use super::{Access, Forbidden, Sight};
 use crate::apply::Drafted;
@@ -30,10 +31,13 @@ pub(crate) fn admit_drafted(
     // To remove a service and add it again is an update, which would drop its injected values.
     let former = edits.former_services(before.environment);
     for (name, new) in &edits.updated {
-        let changes_injected = former(name).is_some_and(|old| old.injected != new.injected);
-        if let Err(problem) = admit_settings(&sight, name, changes_injected) {
+        if let Err(problem) = admit_update(&sight, name, former(name).map(|old| &old.settings), new)
+        {
             refusals.push(problem);
         }
+    }
+    for problem in forbidden_declarations(&sight, before.environment, &edits) {
+        refusals.push(problem);
     }
     let is_written = |address: &Address| drafted.log.write(address).is_some();
     refuse_uncovered(&sight, before, &edits, &is_written, &mut refusals);

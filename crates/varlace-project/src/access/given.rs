@@ -1,6 +1,7 @@
 //! A step to a state that no change set made, such as a rollback. Each of its edits counts as a write.
 
-use super::changes::{admit_rename, admit_settings};
+use super::changes::{admit_rename, admit_update};
+use super::declarations::forbidden_declarations;
 use super::end_state::forbidden_in_write;
 use super::uncovered::refuse_uncovered;
 use super::{Access, Resource, Sight};
@@ -18,7 +19,11 @@ pub(crate) fn admit_given(
     let edits = drafted.edits(before.environment);
 
     let mut checks = Vec::new();
-    checks.extend(edits.heading.as_ref().map(|_| sight.check_write(Resource::Environment)));
+    if let Some(heading) = &edits.heading
+        && heading.differences(&before.environment.heading()) != ["declarations"]
+    {
+        checks.push(sight.check_write(Resource::Environment));
+    }
     let old_sight = Sight::new(access, before);
     for name in &edits.removed {
         checks.push(old_sight.check_write_all(name, name));
@@ -28,9 +33,9 @@ pub(crate) fn admit_given(
     }
     let former = edits.former_services(before.environment);
     for (name, new) in edits.added.iter().chain(&edits.updated) {
-        let old = former(name).map(|old| old.injected.clone());
-        checks.push(admit_settings(&sight, name, old.unwrap_or_default() != new.injected));
+        checks.push(admit_update(&sight, name, former(name).map(|old| &old.settings), new));
     }
+    checks.extend(forbidden_declarations(&sight, before.environment, &edits).into_iter().map(Err));
     checks.extend(edits.deleted.iter().map(|address| sight.check_write(address.into())));
     for (address, old, new) in &edits.compared(before.environment, &drafted.environment) {
         let Some(variable) = *new else { continue };

@@ -1,6 +1,7 @@
 //! Who is asking, and what they may write. What they are shown is in `caller`.
 
 mod changes;
+mod declarations;
 mod end_state;
 mod forbidden;
 mod given;

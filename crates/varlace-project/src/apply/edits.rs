@@ -11,7 +11,7 @@ impl Drafted {
     pub(crate) fn edits(&self, before: &Environment) -> Edits {
         let after = &self.environment;
         let mut edits = Edits::default();
-        edits.heading = Some(after.heading()).filter(|heading| *heading != before.heading());
+        edits.heading = (!after.has_heading_of(before)).then(|| after.heading());
         edits.renamed = self.log.renamed_services();
         compare(&before.shared, &after.shared, |key| Address::new(None, key), &mut edits);
 

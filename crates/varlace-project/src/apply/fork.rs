@@ -1,9 +1,11 @@
-use varlace_ast::{Error, Expression, Origin, Part, Segment, Stored, Term};
+use varlace_ast::{
+    Error, Expression, FilterArgument, Origin, Part, Reference, Segment, Stored, Term,
+};
 use varlace_eval::Draws;
+use varlace_grammar::{Syntax, filters};
 
 use super::hosts::with_hosts_followed;
 use super::parts::drawn_again;
-use crate::dialect::has_filter_arguments;
 use crate::problem::Findings;
 use crate::scope::Scope;
 use crate::{Address, ChangeError, Environment, Problem, Problems, Secrecy, Tier, Variable};
@@ -78,10 +80,12 @@ fn holds_typed_secret(scope: Scope<'_>, address: &Address, variable: &Variable) 
     let dialect = scope.dialect;
     let is_marked = dialect.own_secrecy(variable) == Secrecy::Typed;
     let is_typed = |segment: Segment<'_>| match segment {
-        Segment::Expression(expression @ Expression { term: Term::Reference(reference), .. }) => {
-            let service = reference.service.map(|service| service.text);
-            has_filter_arguments(&expression)
-                || !scope.is_real(address, service, reference.key.text)
+        Segment::Expression(expression @ Expression { term: Term::Reference(_), .. }) => {
+            let is_real = |reference: Reference<'_>| {
+                scope.is_real(address, reference.service.map(|name| name.text), reference.key.text)
+            };
+            has_text_arguments(&dialect.syntax, &expression)
+                || !dialect.syntax.references(&expression).all(is_real)
         }
         _ => true,
     };
@@ -93,5 +97,12 @@ fn holds_typed_secret(scope: Scope<'_>, address: &Address, variable: &Variable) 
             Origin::Sealed => true,
             _ => is_marked && dialect.has_typed_arguments(&produced),
         },
+    })
+}
+
+fn has_text_arguments(syntax: &Syntax, expression: &Expression<'_>) -> bool {
+    let is_text = |argument: &FilterArgument<'_>| !matches!(argument, FilterArgument::Reference(_));
+    filters(expression).any(|filter| {
+        syntax.filter_arguments(&filter).is_none_or(|arguments| arguments.iter().any(is_text))
     })
 }

@@ -92,7 +92,7 @@ impl Draft<'_> {
                 continue;
             }
             let is_real_name =
-                self.staged.contains(&service) || self.before.service(service).is_some();
+                self.options.staged.contains(&service) || self.before.service(service).is_some();
             let service = Excerpt::new(service, variable.is_secret() && !is_real_name);
             problems.push(
                 Problem::new(ErrorKind::UnknownHost { service, choices: Choices::default() })

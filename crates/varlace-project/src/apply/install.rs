@@ -2,16 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use varlace_ast::{Choices, ErrorKind, Excerpt, Part, Span};
-use varlace_eval::{Answer, Place};
+use varlace_ast::{Excerpt, Part, Span};
+use varlace_eval::Place;
 
 use super::parts::edited;
 use super::variables::Typed;
 use super::{Draft, respell};
 use crate::index::{host_named_by, references};
-use crate::{
-    Address, ChangeError, Dialect, Input, Install, Kind, Problem, Secrecy, Tier, Variable, Written,
-};
+use crate::{Address, ChangeError, Dialect, Install, Kind, Problem, Secrecy, Tier, Variable};
 
 /// From each of the template's services to the name that it gets.
 type Names<'a> = BTreeMap<&'a str, &'a str>;
@@ -50,38 +48,16 @@ impl Draft<'_> {
                 let place = if address.tier() == Tier::File {
                     Place::File
                 } else {
-                    Place::Template(&answers)
+                    Place::Template(&answers.texts)
                 };
+                if address.tier() != Tier::File && !self.follow_inputs(&address, variable, &answers)
+                {
+                    continue;
+                }
                 self.install_variable(address, variable, place, &names);
             }
         }
         Ok(())
-    }
-
-    fn answers(
-        &mut self,
-        inputs: &BTreeMap<String, Input>,
-        given: &BTreeMap<String, Written>,
-    ) -> BTreeMap<String, Answer> {
-        let choices: Choices = inputs.keys().collect();
-        for key in given.keys().filter(|key| !inputs.contains_key(*key)) {
-            self.refuse(Problem::new(ErrorKind::UnknownInput {
-                key: key.as_str().into(),
-                choices: choices.clone(),
-            }));
-        }
-        let mut answers = BTreeMap::new();
-        for (key, input) in inputs {
-            let text = given.get(key).or(input.default.as_ref()).map(Written::expose);
-            if text.is_none() {
-                self.refuse(Problem::new(ChangeError::MissingInput { key: key.as_str().into() }));
-            }
-            answers.insert(
-                key.clone(),
-                Answer { text: text.unwrap_or("missing").to_owned(), secret: input.secret },
-            );
-        }
-        answers
     }
 
     fn install_variable(
@@ -142,15 +118,11 @@ fn services_outside(
                 ));
             }
         };
-        match &part {
-            Part::Produced(produced) => {
-                note(Span::new(0, produced.written.len()), host_named_by(produced))
-            }
-            Part::Written(text) => {
-                for (span, reference) in references(&dialect.syntax, text) {
-                    note(span, reference.service.map(|service| service.text));
-                }
-            }
+        if let Part::Produced(produced) = &part {
+            note(Span::new(0, produced.written.len()), host_named_by(produced));
+        }
+        for (span, reference) in references(&dialect.syntax, part.written()) {
+            note(span, reference.service.map(|service| service.text));
         }
         start += part.written().len();
     }

@@ -1,8 +1,11 @@
 //! Makes the changes of a change set, in order, to a draft. What they break is for `verify` to say.
 
+mod answers;
 mod databases;
+mod declarations;
 mod draws;
 mod edits;
+mod filters;
 mod fork;
 mod hosts;
 mod install;
@@ -39,7 +42,7 @@ struct Draft<'a> {
     dialect: &'a Dialect,
     before: &'a Environment,
     index_before: &'a Index,
-    staged: &'a [&'a str],
+    options: Options<'a>,
     environment: Environment,
     draws: Draws,
     /// The position of the change that is being made.
@@ -49,6 +52,8 @@ struct Draft<'a> {
     all_uses: Option<Index>,
     findings: Findings,
     purpose: Purpose,
+    /// Whether a filter was written with a bare word, which the end state may have as a key.
+    has_bare_words: bool,
 }
 
 /// What a draft is made for.
@@ -79,7 +84,7 @@ pub(crate) fn draft(
         dialect: before.dialect,
         before: before.environment,
         index_before: index,
-        staged: options.staged,
+        options,
         environment: before.environment.clone(),
         draws,
         change: 0,
@@ -87,6 +92,7 @@ pub(crate) fn draft(
         all_uses: None,
         findings: Findings::default(),
         purpose,
+        has_bare_words: false,
     };
     for change in changes {
         if draft.findings.errors.is_full() {
@@ -103,6 +109,9 @@ pub(crate) fn draft(
     draft.findings.errors_of_changes = draft.findings.errors.len();
     draft.restore_reviewed(options.reviewed);
     draft.settle_hosts();
+    if draft.has_bare_words {
+        draft.refuse_keys_as_text();
+    }
     if draft.log.has_removed
         && let Err(warning) = draft.check_none_opaque()
     {
@@ -157,6 +166,9 @@ impl Draft<'_> {
                 self.unset(&variables::address(service, key, place)?)
             }
             Change::Require { service, key } => self.require((service, key).into()),
+            Change::Declare { service, key, declaration } => {
+                self.declare(&(service, key).into(), declaration)
+            }
             Change::AddService(add) => self.add_service(&add.service, add.settings),
             Change::UpdateService(update) => self.update_service(update),
             Change::RemoveService { service } => self.remove_service(&service),

@@ -13,6 +13,7 @@ pub struct Options<'a> {
     pub(crate) staged: &'a [&'a str],
     pub(crate) checks: Option<WriteChecks>,
     pub(super) draws: Option<KeptDraws<'a>>,
+    drawn_elsewhere: Option<&'a dyn Fn(&str) -> bool>,
     pub(crate) access: Option<&'a dyn Access>,
     pub(super) reviewed: &'a [Put],
 }
@@ -51,11 +52,28 @@ impl<'a> Options<'a> {
         Self { draws: Some(kept), ..self }
     }
 
+    /// Says which calls, spelt as in a [`Draw`], another environment has drawn. One that would be refused as
+    /// `misleading_argument` then only warns, so that a config which has it can still make a new environment.
+    #[must_use]
+    pub fn drawn_elsewhere(self, is_drawn: &'a dyn Fn(&str) -> bool) -> Self {
+        Self { drawn_elsewhere: Some(is_drawn), ..self }
+    }
+
     /// Says who is asking. What they may not write, reference or uncover is `forbidden`, and no error
     /// names what they may not read. The plan is still the host's: see [`Plan::summary_for`](crate::Plan::summary_for).
     #[must_use]
     pub fn access(self, access: &'a dyn Access) -> Self {
         Self { access: Some(access), ..self }
+    }
+
+    /// Whether the host has a draw of `call`: for this variable, in another environment, or in a review.
+    pub(super) fn has_drawn(self, address: &Address, call: &str) -> bool {
+        let first = Draw { call: call.to_owned(), nth: 1 };
+        let is_in = |put: &Put| put.variable.draws().iter().any(|(draw, _)| *draw == first);
+        self.draws
+            .is_some_and(|kept| matches!(kept(address, &first), Kept::Result(_) | Kept::Sealed(_)))
+            || self.drawn_elsewhere.is_some_and(|is_drawn| is_drawn(call))
+            || self.reviewed.iter().any(is_in)
     }
 
     /// The variables as they were staged.

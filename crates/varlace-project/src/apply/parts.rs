@@ -46,6 +46,11 @@ pub(super) fn has_draws(variable: &Variable) -> bool {
     variable.outline().is_some_and(|outline| outline.produced().any(is_draw))
 }
 
+pub(super) fn has_draws_but_salts(variable: &Variable) -> bool {
+    let mut produced = variable.outline().into_iter().flat_map(|outline| outline.produced());
+    produced.any(|produced| is_draw(produced) && !produced.is_salt())
+}
+
 pub(super) fn is_draw(produced: &Produced) -> bool {
     matches!(produced.origin, Origin::Draw(_))
 }

@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 
 use varlace_ast::Part;
-use varlace_resolve::Source;
 
 use super::parts::edited;
 use super::{Draft, respell};
 use crate::index::{Holder, Index};
-use crate::{Address, ChangeError, Problem, Tier};
+use crate::{Address, ChangeError, Problem, Subject, Tier};
 
 /// One rename of a key.
 struct KeyRename<'a> {
@@ -50,7 +49,9 @@ impl Draft<'_> {
     }
 
     pub(super) fn rename_key(&mut self, from: &Address, to: &str) -> Result<(), Problem> {
-        self.scope().stored(from)?;
+        if !self.environment.own_declarations(from.service()).contains_key(&from.key) {
+            self.scope().stored(from)?;
+        }
         self.check_none_opaque()?;
         let readers = match from.service() {
             Some(service) => [service.to_owned()].into(),
@@ -71,6 +72,7 @@ impl Draft<'_> {
         if let Some(variable) = self.take(from) {
             self.put(&new_address, variable);
         }
+        self.rename_declarations(from, to, &rename.readers);
         self.log.rename_key(from, &new_address, &rename.readers);
         Ok(())
     }
@@ -83,13 +85,13 @@ impl Draft<'_> {
         let taken = |owner: &str| {
             Problem::new(ChangeError::KeyExists { owner: owner.to_owned(), key: key.to_owned() })
         };
-        if rename.from.tier() == Tier::Shared && self.environment.shared.contains_key(key) {
+        if rename.from.tier() == Tier::Shared && self.scope().has(Subject::Shared(key)) {
             return Err(taken("the shared tier"));
         }
         match rename
             .readers
             .iter()
-            .find(|service| self.scope().rehearsing(service).get(service, key).is_ok())
+            .find(|service| self.scope().has(Subject::Variable(service, key)))
         {
             Some(service) => Err(taken(service)),
             None => Ok(()),

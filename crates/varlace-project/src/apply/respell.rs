@@ -11,16 +11,14 @@ pub(super) fn services<'a>(
     part: &mut Part,
     rename: impl Fn(&str) -> Option<&'a str>,
 ) {
-    let produced = match part {
-        Part::Produced(produced) => produced,
-        Part::Written(text) => {
-            let edits = references(syntax, text).filter_map(|(_, reference)| {
-                let service = reference.service?;
-                service_edit(syntax, text, service, rename(service.text)?)
-            });
-            return *text = splice(text, edits);
-        }
-    };
+    let text = written_mut(part);
+    let edits = references(syntax, text).filter_map(|(_, reference)| {
+        let service = reference.service?;
+        service_edit(syntax, text, service, rename(service.text)?)
+    });
+    *text = splice(text, edits);
+
+    let Part::Produced(produced) = part else { return };
     let (Origin::Host(service) | Origin::Port(service)) = &mut produced.origin else { return };
     let Some(name) = rename(service) else { return };
     if let Some(Segment::Expression(Expression { term: Term::Call(call), .. })) =
@@ -41,10 +39,17 @@ pub(super) fn keys(
     part: &mut Part,
     mut rename: impl FnMut(Reference<'_>) -> Option<String>,
 ) {
-    if let Part::Written(text) = part {
-        let edits = references(syntax, text)
-            .filter_map(|(_, reference)| Some((reference.key.span(), rename(reference)?)));
-        *text = splice(text, edits);
+    let text = written_mut(part);
+    let edits = references(syntax, text)
+        .filter_map(|(_, reference)| Some((reference.key.span(), rename(reference)?)));
+    *text = splice(text, edits);
+}
+
+/// A call may have references too, in its filters. Its stored text is made anew from this.
+fn written_mut(part: &mut Part) -> &mut String {
+    match part {
+        Part::Written(text) => text,
+        Part::Produced(produced) => &mut produced.written,
     }
 }
 

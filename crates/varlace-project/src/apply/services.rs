@@ -12,6 +12,9 @@ impl Draft<'_> {
         if let Err(problem) = validity::check_texts(self.dialect, &settings) {
             self.refuse(problem.in_service(name));
         }
+        for problem in validity::of_declarations(self.dialect, Some(name), &settings.declarations) {
+            self.refuse(problem);
+        }
         let kind = validity::check_kind(self.dialect, &settings);
         let database = self.dialect.database(&settings);
         self.environment.insert_service(name, settings.into());
@@ -77,7 +80,7 @@ impl Draft<'_> {
             )
         } else if name.contains('\0') || self.dialect.syntax.spell_service(name).is_none() {
             invalid("no reference could name it, so choose another")
-        } else if self.staged.contains(&name) {
+        } else if self.options.staged.contains(&name) {
             ChangeError::StagedService { service: name.into() }
         } else {
             return Ok(());

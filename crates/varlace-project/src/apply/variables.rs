@@ -5,7 +5,7 @@ use varlace_eval as eval;
 use varlace_grammar::find_opener;
 use varlace_resolve::{Source, Value};
 
-use super::parts::{drawn_again, has_draws};
+use super::parts::{drawn_again, has_draws, has_draws_but_salts};
 use super::{Draft, LoggedWrite, Purpose};
 use crate::{Address, ChangeError, Pending, Place, Problem, Secrecy, Set, Tier, Variable, Written};
 
@@ -65,7 +65,7 @@ impl Draft<'_> {
         let secrecy =
             typed.is_secret.map_or_else(|| self.secrecy_replaced_at(address), Secrecy::from);
         let (stored, errors, warnings) =
-            self.run_calls(typed, secrecy.is_secret() || self.dialect.policy.all_secret);
+            self.run_calls(address, typed, secrecy.is_secret() || self.dialect.policy.all_secret);
         for error in &errors {
             self.refuse(Problem::written(error).in_variable(address));
         }
@@ -82,24 +82,37 @@ impl Draft<'_> {
     /// The stored value, its errors and its warnings.
     fn run_calls(
         &mut self,
+        address: &Address,
         typed: &Typed<'_>,
         is_hidden: bool,
     ) -> (Stored, Vec<Error>, Vec<Error>) {
         let dialect = self.dialect;
+        let (before, options) = (self.before, self.options);
+        let was_drawn = |call: &str| {
+            let draws = before.stored(address).map(Variable::draws).unwrap_or_default();
+            draws.iter().any(|(draw, _)| draw.call == call) || options.has_drawn(address, call)
+        };
         let write = eval::Write::new(typed.text)
+            .was_drawn(&was_drawn)
             .place(typed.place)
             .literal(typed.is_literal)
             .secret(is_hidden);
         let hosts = |_: &str| Some(UNSETTLED_HOST.to_owned());
-        let (stored, mut errors, warnings) =
+        let (mut stored, mut errors, warnings) =
             match dialect.evaluator().evaluate(write, &mut self.draws, &hosts) {
                 Ok(evaluated) => (evaluated.stored, Vec::new(), evaluated.warnings),
                 Err(refused) => (refused.draft, refused.errors, Vec::new()),
             };
         // An error without a span is about the whole value, which was then not read.
         if !typed.is_literal && errors.iter().all(|error| error.span().is_some()) {
-            errors.extend(dialect.policy.filter_faults(&dialect.syntax, typed.text, is_hidden));
+            let uses = dialect.policy.filter_uses(&dialect.syntax, typed.text, is_hidden);
+            errors.extend(uses.faults);
             errors.sort_by_key(Error::span);
+            self.has_bare_words |= !uses.words.is_empty();
+            // Nothing is drawn for a file, so a release refuses such a filter there.
+            if uses.salts > 0 && !matches!(typed.place, eval::Place::File) {
+                stored = self.salted(&stored, uses.salts, typed.place);
+            }
         }
         (stored, errors, warnings)
     }
@@ -125,7 +138,8 @@ impl Draft<'_> {
         // Without a plan, nothing asks later who wrote a value that has no results.
         let has_results =
             variable.outline().is_some_and(|outline| outline.produced().next().is_some());
-        let is_asked_for = self.purpose == Purpose::Plan || has_results || is_refused;
+        let is_asked_for =
+            self.purpose == Purpose::Plan || has_results || is_refused || self.has_bare_words;
         if !self.dialect.key.accepts(&address.key) || !self.put(&address, variable) {
             return;
         }
@@ -138,15 +152,16 @@ impl Draft<'_> {
 
     pub(super) fn rotate(&mut self, address: &Address) -> Result<(), Problem> {
         let variable = self.scope().stored(address)?.clone();
-        if !has_draws(&variable) {
+        // A new salt alone would look like a new password, and be none.
+        if !has_draws_but_salts(&variable) {
             // A write that was refused may have meant to draw.
             if self.log.write(address).is_some_and(|write| write.is_refused) {
                 return Ok(());
             }
             let problem = match variable.pending() {
                 Some(Pending::NotSupplied) => Problem::new(ChangeError::RotatedOutside),
-                Some(pending) => unreadable(pending),
-                None => Problem::new(ChangeError::NothingToRotate),
+                Some(pending) if variable.is_sealed_whole() => unreadable(pending),
+                _ => Problem::new(ChangeError::NothingToRotate),
             };
             return Err(problem.in_variable(address));
         }
@@ -165,6 +180,10 @@ impl Draft<'_> {
 
     pub(super) fn require(&mut self, address: Address) -> Result<(), Problem> {
         self.check_address(&address);
+        let declaration = self.environment.declaration(address.service(), &address.key);
+        if declaration.is_some_and(|declaration| declaration.is_optional()) {
+            return Err(Problem::new(ChangeError::RequiredOptional).in_variable(&address));
+        }
         let is_there = match address.service() {
             Some(service) => {
                 self.scope().get(service, &address.key).is_ok_and(|value| value != Value::Unset)

@@ -69,6 +69,12 @@ impl Sight<'_> {
                 settings.injected.retain(|key, _| self.reads(name, key));
             }
         }
+        if let Some(settings) = &mut difference.after {
+            let service = difference.service.as_deref();
+            settings
+                .declarations
+                .retain(|key, _| self.access.may_read(Resource::variable(service, key)));
+        }
         let is_shown = match (&difference.service, difference.action) {
             (None, _) => true,
             (Some(service), ServiceAction::Updated) => self.reads_all_of(service),

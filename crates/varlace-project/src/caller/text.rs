@@ -1,6 +1,6 @@
 //! A readable variable may be built from ones that are not. Its text then has a mask for each.
 
-use varlace_ast::{Argument, Expression, MASK, Part, Produced, Segment, Term};
+use varlace_ast::{Argument, Expression, MASK, Part, Produced, Reference, Segment, Term};
 use varlace_grammar::arguments;
 
 use crate::access::Sight;
@@ -52,15 +52,18 @@ impl Sight<'_> {
     }
 
     fn may_show(&self, owner: Option<&str>, expression: &Expression<'_>) -> bool {
+        let is_readable = |reference: Reference<'_>| {
+            let service = reference.service.map(|service| service.text).or(owner);
+            self.access.may_read(Resource::variable(service, reference.key.text))
+        };
+        if !self.scope.dialect.syntax.references(expression).all(is_readable) {
+            return false;
+        }
         match expression.term {
-            Term::Reference(reference) => {
-                let service = reference.service.map(|service| service.text).or(owner);
-                self.access.may_read(Resource::variable(service, reference.key.text))
-            }
             Term::Call(call) if call.name.text == "host" => {
                 matches!(arguments(&call).as_deref(), Some([Argument::Word(service)]) if self.knows(service.text))
             }
-            Term::Call(_) | Term::Input(_) | Term::String(_) => true,
+            _ => true,
         }
     }
 }

@@ -6,6 +6,7 @@ use crate::{Resource, VariableView, View};
 impl Sight<'_> {
     pub(super) fn view(&self, mut view: View) -> View {
         self.censor_tier(None, &mut view.shared);
+        view.declarations.retain(|key, _| self.reads_shared(key));
         view.services.retain(|name, _| self.knows(name));
         for (name, service) in &mut view.services {
             self.censor_tier(Some(name), &mut service.file);
@@ -14,8 +15,10 @@ impl Sight<'_> {
                 let whole = std::mem::take(&mut service.settings);
                 service.settings.kind = whole.kind;
                 service.settings.injected = whole.injected;
+                service.settings.declarations = whole.declarations;
             }
             service.settings.injected.retain(|key, _| self.reads(name, key));
+            service.settings.declarations.retain(|key, _| self.reads(name, key));
         }
         view
     }

@@ -1,7 +1,7 @@
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
-use super::EnvironmentFacts;
+use super::{EnvironmentFacts, to_hex};
 use crate::Settings;
 
 const LONGEST_LABEL: usize = 63;
@@ -97,5 +97,5 @@ fn shorten(label: &str, slug: &str) -> String {
 }
 
 fn short_hash(text: &str) -> String {
-    Sha256::digest(text).iter().take(4).map(|byte| format!("{byte:02x}")).collect()
+    to_hex(Sha256::digest(text).get(..4).unwrap_or_default())
 }

@@ -8,6 +8,7 @@ mod nebula;
 mod railway;
 mod secrecy;
 mod shed;
+mod standard;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -18,7 +19,7 @@ pub use facts::{EnvironmentFacts, Facts};
 pub use hosts::{HostNames, domain};
 pub(crate) use injected::Endpoint;
 pub use injected::Injected;
-pub(crate) use secrecy::has_filter_arguments;
+pub(crate) use standard::to_hex;
 use varlace_eval::{Evaluator, Function, Rules};
 use varlace_grammar::{CharClass, NameRule, Syntax};
 use varlace_resolve::{Filter, Policy};
@@ -113,7 +114,7 @@ impl Dialect {
 
     /// varlace's own dialect: strings and filters, and no change set that would block a release.
     pub fn standard() -> Self {
-        Self {
+        let dialect = Self {
             syntax: Syntax::standard(),
             rules: Rules::standard(),
             policy: Policy::standard(),
@@ -125,7 +126,8 @@ impl Dialect {
             injected: Injected::all("VARLACE_"),
             databases: Database::presets(),
             wording: Wording::default(),
-        }
+        };
+        dialect.with_standard_additions()
     }
 
     /// Nebula's rules and messages.
@@ -183,14 +185,14 @@ impl Dialect {
         }
     }
 
-    /// Adds a function, which runs when a value is written. The syntax must have calls.
+    /// Adds a function, or replaces the one of that name. It runs when a value is written. The syntax must have calls.
     #[must_use]
     pub fn with_function(mut self, name: impl Into<String>, function: Function) -> Self {
         self.rules.functions.insert(name.into(), function);
         self
     }
 
-    /// Adds a filter, which runs at every release. The syntax must allow filters.
+    /// Adds a filter, or replaces the one of that name. It runs at every release. The syntax must allow filters.
     #[must_use]
     pub fn with_filter(mut self, name: impl Into<String>, filter: Filter) -> Self {
         self.policy.filters.insert(name.into(), filter);

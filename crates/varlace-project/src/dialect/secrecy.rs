@@ -43,6 +43,9 @@ impl Dialect {
 
     /// Whether a call or an input was written with arguments that may be a secret.
     pub(crate) fn has_typed_arguments(&self, produced: &Produced) -> bool {
+        if produced.is_salt() {
+            return false;
+        }
         let Some(Segment::Expression(expression)) = CALLS.parse(&produced.written).next() else {
             return true;
         };
@@ -60,6 +63,6 @@ impl Dialect {
     }
 }
 
-pub(crate) fn has_filter_arguments(expression: &Expression<'_>) -> bool {
+fn has_filter_arguments(expression: &Expression<'_>) -> bool {
     filters(expression).any(|filter| !filter.arguments.text.is_empty())
 }

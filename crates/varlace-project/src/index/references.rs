@@ -1,6 +1,6 @@
 //! Reads the references of one value.
 
-use varlace_ast::{Expression, Origin, Part, Produced, Reference, Segment, Span, Stored, Term};
+use varlace_ast::{Expression, Origin, Part, Produced, Reference, Segment, Span, Stored};
 use varlace_grammar::Syntax;
 
 use crate::Variable;
@@ -46,30 +46,33 @@ pub(super) fn for_each_use<'a>(
     }
 }
 
-/// The references of `text`, from left to right, each with the span of its expression.
+/// The references of `text`, also those in filters' arguments, from left to right, each with the span of its expression.
 pub(crate) fn references<'a>(
     syntax: &Syntax,
     text: &'a str,
 ) -> impl Iterator<Item = (Span, Reference<'a>)> {
     let mut segments = syntax.parse(text);
+    // Those of the latest expression that are yet to be given, the last first.
+    let mut rest: Vec<(Span, Reference<'a>)> = Vec::new();
     std::iter::from_fn(
         #[inline(always)]
         move || {
-            while !segments.is_done() {
+            while rest.is_empty() && !segments.is_done() {
                 // Nearly all are plain, which the grammar has a faster way to read.
                 if let Some((source, reference)) = segments.next_reference() {
                     return Some((source.span(), reference));
                 }
-                if let Segment::Expression(Expression {
-                    source,
-                    term: Term::Reference(reference),
-                    ..
-                }) = segments.next()?
-                {
-                    return Some((source.span(), reference));
+                let Segment::Expression(expression) = segments.next()? else { continue };
+                let span = expression.source.span();
+                let mut all = syntax.references(&expression).map(|reference| (span, reference));
+                let first = all.next();
+                rest.extend(all);
+                rest.reverse();
+                if first.is_some() {
+                    return first;
                 }
             }
-            None
+            rest.pop()
         },
     )
 }

@@ -11,7 +11,7 @@ use super::{Action, Step};
 use crate::index::{Named, names_own_key, references, target};
 use crate::scope::Scope;
 use crate::verify::{Budget, Impact};
-use crate::{Environment, Snapshot, Variable};
+use crate::{Environment, Service, Snapshot, Variable};
 
 /// One key whose resolved value a change set alters, for one service.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,12 +74,10 @@ fn uses_commit(snapshot: &Snapshot, service: &str, keys: &BTreeSet<&str>) -> boo
     })
 }
 
-/// The shared variable that a service sees under a key.
+/// The shared variable that a service sees under a key, unless its own declaration sets it apart.
 fn inherited<'a>(environment: &'a Environment, (service, key): Named<'_>) -> Option<&'a Variable> {
-    environment
-        .shared
-        .get(key)
-        .filter(|_| environment.service(service).is_some_and(|app| app.inherits_key(key)))
+    let is_as_shared = |app: &Service| app.inherits_key(key) && !app.declarations.contains_key(key);
+    environment.shared.get(key).filter(|_| environment.service(service).is_some_and(is_as_shared))
 }
 
 struct Comparison<'a> {

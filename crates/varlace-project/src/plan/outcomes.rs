@@ -30,7 +30,7 @@ pub(super) struct Outcomes<'a> {
     source: NamingRequired<'a>,
     resolver: Resolver<'a, Scope<'a>>,
     naming_required: Resolver<'a, NamingRequired<'a>>,
-    /// After the total limit, a resolver takes all that was on its stack for failed, though each alone may fit.
+    /// After a limit on a whole release, a resolver takes all that was on its stack for failed, though each alone may fit.
     is_spoilt: bool,
 }
 
@@ -54,7 +54,7 @@ impl<'a> Outcomes<'a> {
                 Err(error) => error,
             },
         };
-        self.is_spoilt = matches!(error.kind(), ErrorKind::TotalTooLarge { .. });
+        self.is_spoilt = error.kind().is_of_whole_release();
         match error.kind() {
             ErrorKind::UnknownKey { .. } | ErrorKind::UnknownService { .. } => Outcome::Absent,
             _ => Outcome::Fails,
@@ -82,6 +82,18 @@ impl<'a> Source<'a> for NamingRequired<'a> {
         let (service, key) =
             self.renames.map_or((service, key), |renames| renames.former((service, key)));
         // No typed text holds a NUL.
-        Ok(Value::Injected(format!("\0{service}.{key}\0").into()))
+        Ok(Value::Injected(format!("\0{service}.{key}\0").into()).stand_in())
+    }
+
+    fn check(&self, service: &str, key: &str, value: &str) -> Result<(), String> {
+        self.scope.check(service, key, value)
+    }
+
+    fn salt(&self, service: &str, key: &str, nth: usize) -> Option<&'a str> {
+        self.scope.salt(service, key, nth)
+    }
+
+    fn is_rehearsal(&self) -> bool {
+        true
     }
 }

@@ -18,7 +18,7 @@ pub struct ServiceDifference {
     /// The names of the settings that change, if it is updated.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub settings: Vec<String>,
-    /// All of its settings afterwards, if it is added or updated. The environment has only a `host`.
+    /// All of its settings afterwards, if it is added or updated. The environment has only `host` and `declarations`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub after: Option<Settings>,
     /// If it is an app that comes to inherit, the references of the shared values that it gains.
@@ -83,18 +83,10 @@ pub(super) fn of(step: Step<'_>) -> Vec<ServiceDifference> {
     }
 
     if let Some(new) = &edits.heading {
-        let fields = [
-            ("project", new.project != before.project),
-            ("name", new.name != before.name),
-            ("host", new.host != before.host),
-        ];
         let mut after = Settings::default();
         after.host.clone_from(&new.host);
-        all.push(ServiceDifference::updated(
-            None,
-            fields.into_iter().filter_map(|(name, differs)| differs.then_some(name)),
-            after,
-        ));
+        after.declarations.clone_from(&new.declarations);
+        all.push(ServiceDifference::updated(None, new.differences(&before.heading()), after));
     }
     let former = edits.former_services(before);
     for (name, new) in &edits.updated {

@@ -3,6 +3,7 @@
 use varlace_ast::{Chain, Choices, Error, ErrorKind, Name, Span, Target};
 
 use super::{Cause, ChangeError, Fields, Problem};
+use crate::scope::declared_in;
 use crate::{Address, Dialect, Environment, Tier};
 
 impl Problem {
@@ -68,7 +69,10 @@ impl Problem {
     pub(crate) fn seen_by(mut self, environment: &Environment, service: &str, key: &str) -> Self {
         let found = environment.variable(service, key);
         let stored = found.and_then(|(_, variable)| variable.outline());
-        self.0.tier = Some(found.map_or(Tier::Injected, |(tier, _)| tier));
+        let of_declaration =
+            || declared_in(environment, service, key).filter(|_| self.code() == "unset");
+        self.0.tier =
+            Some(found.map(|(tier, _)| tier).or_else(of_declaration).unwrap_or(Tier::Injected));
         self.0.key = Some(without_value(key).to_owned());
         self.0.span = self.0.span.zip(stored).map(|(span, stored)| stored.written_span(span));
         self.in_service(service)

@@ -165,11 +165,35 @@ pub enum ChangeError {
     AddressInTemplate,
 
     /// A template's input with neither an answer nor a default.
-    #[error("the template needs an answer for its input {key}")]
+    #[error("the template needs an answer for its input {key}{}", in_brackets(.description))]
     MissingInput {
         /// The input.
         key: Excerpt,
+        /// What it is for.
+        description: Option<Excerpt>,
     },
+
+    /// An answer that is not what its input is declared to be.
+    #[error("the answer to the input {key}{} is not {expected}", in_brackets(.description))]
+    WrongAnswer {
+        /// The input.
+        key: Excerpt,
+        /// What it is for.
+        description: Option<Excerpt>,
+        /// What it must be, such as "an integer".
+        expected: String,
+    },
+
+    /// A declaration that is past a limit, or that no value could meet.
+    #[error("the declaration is not valid: {reason}")]
+    InvalidDeclaration {
+        /// What is wrong with it.
+        reason: String,
+    },
+
+    /// `require` of a variable that is declared optional.
+    #[error("the variable is declared optional")]
+    RequiredOptional,
 
     /// A service that a template names and does not have.
     #[error("the template has no service {service}, and may name only its own")]
@@ -233,6 +257,11 @@ pub enum ChangeError {
     NoRandomness(#[from] NoRandomness),
 }
 
+/// A description, to follow the name of its variable.
+pub(super) fn in_brackets(description: &Option<Excerpt>) -> String {
+    description.as_ref().map(|text| format!(" ({text})")).unwrap_or_default()
+}
+
 impl ChangeError {
     /// The stable code, such as `service_exists`.
     pub fn code(&self) -> &'static str {
@@ -251,6 +280,7 @@ impl ChangeError {
             | Self::InjectedInGroup
             | Self::AddressInTemplate
             | Self::RotatedOutside
+            | Self::RequiredOptional
             | Self::NothingToRotate => "not_allowed_here",
             Self::InvalidAddress(_) => "invalid_address",
             Self::Forbidden(_) => "forbidden",
@@ -261,6 +291,8 @@ impl ChangeError {
             Self::FileNamesOld { is_service: false, .. } => "unknown_key",
             Self::FileNamesOld { .. } | Self::OutsideTemplate { .. } => "unknown_service",
             Self::MissingInput { .. } => "missing_input",
+            Self::WrongAnswer { .. } => "wrong_shape",
+            Self::InvalidDeclaration { .. } => "invalid_declaration",
             Self::FirstStartOnly => "first_start_only",
             Self::KeptSecret => "kept_secret",
             Self::RawInUrl { .. } => "raw_in_url",

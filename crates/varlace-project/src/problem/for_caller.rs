@@ -140,6 +140,12 @@ impl Sight<'_> {
             Cause::Change(
                 ChangeError::FileNamesOld { target, .. } | ChangeError::RawInUrl { target, .. },
             ) => may_name_variable(target),
+            Cause::Language(ErrorKind::KeyAsText { word, service }) => {
+                let key = word.as_str();
+                may_name(Resource::variable(service.as_deref(), key))
+                    || word.shown().is_none()
+                        && service.as_deref().is_none_or(|name| self.knows(name))
+            }
             Cause::Change(ChangeError::KeyExists { owner, key }) => {
                 self.scope.environment.service(owner).is_none()
                     || may_name(Resource::Variable(owner, key))

@@ -20,7 +20,7 @@ impl ChangeError {
             Self::SharedReference { .. } => "give those apps their own value first",
             Self::FileNamesOld { .. } => "change it in the file too",
             Self::MayReference => "open the sealed values first",
-            Self::NothingToRotate => "set a new value instead",
+            Self::NothingToRotate => "set a new value instead, or rotate what it references",
             Self::OutsideTemplate { service, choices } => return choices.hint(service.shown()),
             Self::InjectedInTemplate => "the platform gives those, with `update_service`",
             Self::AddressInTemplate => "make it required, and give it its address once installed",
@@ -35,7 +35,10 @@ impl ChangeError {
             Self::RawInUrl { filter: Some(name), .. } => {
                 return Some(format!("add `| {name}` to the reference"));
             }
+            Self::RequiredOptional => "declare it again without that",
             Self::MissingInput { .. }
+            | Self::WrongAnswer { .. }
+            | Self::InvalidDeclaration { .. }
             | Self::InvalidAddress(_)
             | Self::UnknownChange
             | Self::NoRandomness(_) => return None,

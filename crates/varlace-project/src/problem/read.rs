@@ -6,11 +6,12 @@ use super::{Cause, Fields, Problem};
 
 /// Every code of the engine, and of the `rpc` protocol.
 const CODES: &str = "altered_delta bad_arguments bad_request cycle empty_expression expanded_too_large \
-    first_start_only forbidden hidden invalid_address invalid_expression invalid_key invalid_reference \
-    invalid_service invalid_value kept_secret key_exists missing_input no_randomness not_allowed_here \
-    not_drawn not_supplied out_of_range raw_in_url sealed service_exists staged_service stale_delta stale_review \
-    too_deep too_many_handles total_too_large unknown_filter unknown_function unknown_handle \
-    unknown_input unknown_key unknown_service unsafe_text unset unterminated value_too_large";
+    filter_failed first_start_only forbidden hidden invalid_address invalid_declaration invalid_expression \
+    invalid_key invalid_reference invalid_service invalid_value kept_secret key_exists misleading_argument \
+    missing_input no_randomness not_allowed_here not_drawn not_supplied out_of_range raw_in_url sealed \
+    service_exists staged_service stale_delta stale_review too_deep too_many_handles too_much_work \
+    total_too_large unknown_filter unknown_function unknown_handle unknown_input unknown_key \
+    unknown_service unsafe_text unset unterminated value_too_large wrong_shape";
 
 pub(super) fn unknown_cause() -> Cause {
     Cause::Reported("unknown")

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use varlace_ast::{ErrorKind, Excerpt, Name};
 use varlace_resolve::Suggestions;
 
+use super::cause::in_brackets;
 use super::{Cause, ChangeError, Problem};
 use crate::scope::Scope;
 use crate::{Access, Resource};
@@ -46,7 +47,9 @@ impl Problem {
     fn word(&mut self, scope: Scope<'_>, access: Option<&dyn Access>) {
         const MOST_NAMED: usize = 10;
         let place = match (self.service().map(Excerpt::from), self.key().map(Excerpt::from)) {
-            (Some(service), Some(key)) => format!("{service}.{key}: "),
+            (Some(service), Some(key)) => {
+                format!("{service}.{key}{}: ", in_brackets(&self.description(scope)))
+            }
             (None, Some(key)) => format!("shared variable {key}: "),
             (Some(service), None) if self.blocks().is_some() => format!("{service}: "),
             _ => String::new(),
@@ -62,7 +65,7 @@ impl Problem {
             count => format!(" (this breaks {named} and {} more)", count - MOST_NAMED),
         };
         let fault = format!("{place}{}", self.cause());
-        self.0.help = self.help_to_inherit(scope, access).or_else(|| self.cause().help());
+        self.0.help = self.help_for_absent_key(scope, access).or_else(|| self.cause().help());
         self.0.message = match self.help() {
             Some(help) => format!("{fault}; {help}{reach}"),
             None => format!("{fault}{reach}"),
@@ -70,8 +73,17 @@ impl Problem {
         self.0.fault = fault + &reach;
     }
 
-    /// For a key that an app lacks only because it does not inherit.
-    fn help_to_inherit(&self, scope: Scope<'_>, access: Option<&dyn Access>) -> Option<String> {
+    /// What its variable is for, where the fix is to give that a value.
+    fn description(&self, scope: Scope<'_>) -> Option<Excerpt> {
+        let Cause::Language(ErrorKind::Unset | ErrorKind::WrongShape { .. }) = self.cause() else {
+            return None;
+        };
+        let declaration = scope.environment.declaration(self.service(), self.key()?)?;
+        declaration.description.as_deref().map(Excerpt::from)
+    }
+
+    /// For a key that a service lacks only because it is optional, or the app does not inherit.
+    fn help_for_absent_key(&self, scope: Scope<'_>, access: Option<&dyn Access>) -> Option<String> {
         let Cause::Language(
             ErrorKind::MissingKey { target, .. } | ErrorKind::UnknownKey { target, .. },
         ) = self.cause()
@@ -79,6 +91,16 @@ impl Problem {
             return None;
         };
         let (name, key) = (target.service().shown()?, target.key().shown()?);
+        let is_referenced = matches!(self.cause(), Cause::Language(ErrorKind::MissingKey { .. }));
+        if scope
+            .environment
+            .declaration(Some(name), key)
+            .is_some_and(|declared| declared.is_optional())
+        {
+            let fix =
+                if is_referenced { ", so the reference needs `| default(\"…\")`" } else { "" };
+            return Some(format!("it is optional and has no value{fix}"));
+        }
         let is_apart = !scope.environment.service(name)?.inherit
             && scope.environment.shared.contains_key(key)
             && access.is_none_or(|access| access.may_read(Resource::Shared(key)));

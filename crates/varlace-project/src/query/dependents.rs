@@ -86,6 +86,6 @@ fn shown(scope: Scope<'_>, (service, key): Named<'_>, user: Named<'_>) -> Name {
     let holder = scope.environment.variable(user.0, user.1);
     let is_typed_secret =
         holder.is_some_and(|(_, holder)| scope.dialect.secrecy(holder) == Secrecy::Typed);
-    let is_hidden = is_typed_secret && scope.find(Subject::Variable(service, key)).is_err();
+    let is_hidden = is_typed_secret && !scope.has(Subject::Variable(service, key));
     Name::new(service, if is_hidden { MASK } else { key })
 }

@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use itertools::Itertools;
@@ -7,8 +8,8 @@ use varlace_resolve::{Source, Value};
 
 use super::VariableView;
 use crate::index::{Named, references, target};
-use crate::scope::Scope;
-use crate::{Problem, Subject, Tier};
+use crate::scope::{Scope, declared_in};
+use crate::{Declaration, Problem, Subject, Tier, Variable};
 
 /// What stands for the commit, which is not known before a release.
 const COMMIT: &str = "<commit>";
@@ -20,7 +21,7 @@ const COMMIT: &str = "<commit>";
 pub struct Explanation {
     /// The masked value, if it resolves.
     pub value: Option<String>,
-    /// Why it does not.
+    /// Why it does not, unless it is optional and has no value.
     pub problem: Option<Problem>,
     /// The variable, then each that it reaches: once, depth first.
     pub sources: Vec<Explained>,
@@ -39,6 +40,9 @@ pub struct Explained {
     /// What is written there.
     #[serde(flatten)]
     pub variable: VariableView,
+    /// What is declared of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub declaration: Option<Declaration>,
     /// The variables of lower tiers that it hides, the highest first.
     pub shadows: Vec<Shadowed>,
     /// What it references, each once. One that is not among the sources does not exist.
@@ -64,6 +68,7 @@ impl Explanation {
         let mut explanation = Self { value: None, problem: None, sources: Vec::new() };
         match scope.resolver().variable(service, key) {
             Ok(value) => explanation.value = Some(value.masked().into_owned()),
+            Err(_) if scope.get(service, key).is_err() => {}
             Err(error) => {
                 let problem = Problem::resolved(&error, scope.environment).blocking(service);
                 explanation.problem = Some(problem.finished(scope));
@@ -90,18 +95,26 @@ fn explain<'a>(scope: Scope<'a>, (name, key): Named<'a>) -> Option<(Explained, V
     let stored = stored
         .map(|(tier, variable)| Shadowed { tier, variable: VariableView::of(dialect, variable) });
     let mut tiers = stored.chain(scope.injected(name, service, key).map(injected));
-    let Shadowed { tier, variable } = tiers.next()?;
+    let only_declared = || {
+        let variable = VariableView::of(dialect, &Variable::required());
+        declared_in(environment, name, key).map(|tier| Shadowed { tier, variable })
+    };
+    let Shadowed { tier, variable } = tiers.next().or_else(only_declared)?;
 
     let outline = environment.variable(name, key).and_then(|(_, variable)| variable.outline());
     let references = references(&dialect.syntax, outline.map_or("", |outline| outline.text()));
     let mut targets: Vec<Named<'a>> =
         references.map(|(_, reference)| target(reference, name)).unique().collect();
     // In a secret, what names nothing may be part of the secret.
-    targets.retain(|(service, key)| !variable.secret || scope.get(service, key).is_ok());
+    targets.retain(|(service, key)| !variable.secret || scope.has(Subject::Variable(service, key)));
 
     let references = targets.iter().map(|&(service, key)| Name::new(service, key)).collect();
     let shadows = tiers.collect();
-    Some((Explained { name: Name::new(name, key), tier, variable, shadows, references }, targets))
+    let declaration = environment.declaration_in(service, key).map(Cow::into_owned);
+    Some((
+        Explained { name: Name::new(name, key), tier, variable, declaration, shadows, references },
+        targets,
+    ))
 }
 
 fn injected(value: Value<'_>) -> Shadowed {

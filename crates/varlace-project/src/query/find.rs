@@ -1,6 +1,6 @@
 //! Looks up what a request or a change names, and says why it is not there. The problems have no words yet.
 
-use varlace_resolve::Source;
+use varlace_resolve::{Source, Value};
 
 use crate::scope::Scope;
 use crate::{Address, ChangeError, Problem, Subject, Tier, Variable};
@@ -11,16 +11,28 @@ impl<'a> Scope<'a> {
         self.environment.entry(name).map(|(name, _)| name).ok_or_else(|| Problem::no_service(name))
     }
 
+    /// Whether it exists. A variable that is only declared does.
+    pub(crate) fn has(self, subject: Subject<'_>) -> bool {
+        let environment = self.environment;
+        match subject {
+            Subject::Service(service) => environment.service(service).is_some(),
+            Subject::Shared(key) => {
+                environment.shared.contains_key(key) || environment.declarations.contains_key(key)
+            }
+            Subject::Variable(service, key) => {
+                self.rehearsing(service).get(service, key).is_ok()
+                    || environment.declaration(Some(service), key).is_some()
+            }
+        }
+    }
+
     pub(crate) fn find(self, subject: Subject<'_>) -> Result<(), Problem> {
         match subject {
-            Subject::Service(service) => self.service(service).map(drop),
-            Subject::Shared(key) => self.stored(&Address::new(None, key)).map(drop),
+            _ if self.has(subject) => Ok(()),
+            Subject::Service(service) => Err(Problem::no_service(service)),
+            Subject::Shared(key) => Err(Problem::no_shared_variable(self.environment, key)),
             Subject::Variable(service, key) => {
-                let service = self.service(service)?;
-                self.rehearsing(service)
-                    .get(service, key)
-                    .map(drop)
-                    .map_err(|_| Problem::no_variable(service, key))
+                Err(Problem::no_variable(self.service(service)?, key))
             }
         }
     }
@@ -40,7 +52,7 @@ impl<'a> Scope<'a> {
             }
             Some((Tier::File, _)) => ("the service's file", Some("change it there")),
             Some(_) => ("the shared tier", Some("name no service to change it for every app")),
-            None if self.get(service, key).is_ok() => {
+            None if self.get(service, key).is_ok_and(|value| value != Value::Unset) => {
                 ("the platform", Some("set one of the same key to replace it"))
             }
             None => return Err(Problem::no_variable(service, key).in_variable(address)),

@@ -29,12 +29,11 @@ pub enum Link {
 impl Scope<'_> {
     /// Whether a reference names a variable that exists. If not, it may be a password that looks like one.
     pub(crate) fn is_real(self, holder: &Address, service: Option<&str>, key: &str) -> bool {
-        let has_key = |service: &str| self.find(Subject::Variable(service, key)).is_ok();
+        let has_key = |service: &str| self.has(Subject::Variable(service, key));
         match service.or(holder.service()) {
             Some(service) => has_key(service),
             None => {
-                self.environment.shared.contains_key(key)
-                    || self.environment.heirs(&holder.key).any(has_key)
+                self.has(Subject::Shared(key)) || self.environment.heirs(&holder.key).any(has_key)
             }
         }
     }
@@ -48,16 +47,18 @@ impl Scope<'_> {
         let mut links = BTreeSet::new();
         let Some(stored) = variable.outline() else { return links };
         for expression in expressions(&self.dialect.syntax, stored.text()) {
-            let Term::Reference(reference) = expression.term else { continue };
-            let (service, key) = (reference.service.map(|name| name.text), reference.key.text);
             let first_filter = filters(&expression).next();
-            let link = Link::Variable {
-                service: service.map(str::to_owned),
-                key: key.to_owned(),
-                has_default: first_filter.is_some_and(|filter| filter.name.text == "default"),
-            };
-            if known.contains(&link) || self.is_real(holder, service, key) {
-                links.insert(link);
+            let has_default = first_filter.is_some_and(|filter| filter.name.text == "default");
+            for reference in self.dialect.syntax.references(&expression) {
+                let (service, key) = (reference.service.map(|name| name.text), reference.key.text);
+                let link = Link::Variable {
+                    service: service.map(str::to_owned),
+                    key: key.to_owned(),
+                    has_default: has_default && expression.term == Term::Reference(reference),
+                };
+                if known.contains(&link) || self.is_real(holder, service, key) {
+                    links.insert(link);
+                }
             }
         }
         // A write has checked that each of these was a service.

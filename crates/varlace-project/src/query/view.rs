@@ -5,7 +5,7 @@ use serde::Serialize;
 use varlace_ast::{MASK, Origin, Part, Stored};
 
 use crate::scope::Scope;
-use crate::{Dialect, Pending, Secrecy, Settings, Variable, Variables};
+use crate::{Declarations, Dialect, Pending, Secrecy, Settings, Variable, Variables};
 
 /// An environment for a console. It cannot be stored in place of one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -20,6 +20,9 @@ pub struct View {
     pub host: Option<String>,
     /// The shared tier.
     pub shared: BTreeMap<String, VariableView>,
+    /// What is declared for every app that inherits.
+    #[serde(skip_serializing_if = "Declarations::is_empty")]
+    pub declarations: Declarations,
     /// The services, by name.
     pub services: BTreeMap<String, ServiceView>,
 }
@@ -120,6 +123,7 @@ impl View {
             name: environment.name.clone(),
             host: environment.host.clone(),
             shared: tier(&environment.shared),
+            declarations: environment.declarations.clone(),
             services: services.collect(),
         }
     }

@@ -8,6 +8,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 
 use super::Release;
+use crate::dialect::to_hex;
 
 const SHORTEST_KEY: usize = 16;
 
@@ -60,6 +61,6 @@ impl Release<'_> {
             hash.update(format!("\n{}:", text.len()).as_bytes());
             hash.update(text.as_bytes());
         }
-        hash.finalize().into_bytes().iter().map(|byte| format!("{byte:02x}")).collect()
+        to_hex(&hash.finalize().into_bytes())
     }
 }

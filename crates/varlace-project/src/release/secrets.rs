@@ -1,18 +1,15 @@
 //! The secrets that a release has reached, for its redactor.
 
 use std::borrow::Cow;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
-use varlace_ast::{Origin, Term};
-use varlace_grammar::unquote;
+use varlace_ast::{Origin, Produced};
 use varlace_redact::SHORTEST_ANYWHERE;
-use varlace_resolve::{Release, Resolved};
+use varlace_resolve::{Filtered, Release};
 
-use crate::index::{Named, expressions, target};
+use crate::index::Named;
 use crate::scope::Scope;
 use crate::{Secrecy, Variable};
-
-type Values<'a> = HashMap<Named<'a>, Resolved<'a>>;
 
 /// Each secret, with the variable that has it.
 pub(crate) fn reached<'a>(
@@ -20,9 +17,8 @@ pub(crate) fn reached<'a>(
     released: &str,
     release: &'a Release<'_>,
 ) -> BTreeSet<(Named<'a>, Cow<'a, str>)> {
-    let values: Values<'a> = release.reached().collect();
     let mut secrets = BTreeSet::new();
-    for (&(service, key), value) in &values {
+    for ((service, key), value) in release.reached() {
         let Some((_, variable)) = scope.environment.variable(service, key) else {
             // It is injected.
             secrets.extend(value.holds_secret().then(|| ((service, key), value.expose().into())));
@@ -33,64 +29,37 @@ pub(crate) fn reached<'a>(
         if is_own_secret || scope.dialect.own_secrecy(variable).is_secret() {
             secrets.insert(((service, key), value.expose().into()));
         }
-        for secret in produced(scope, variable) {
-            secrets.insert(((service, key), secret));
+        for produced in
+            secret_parts(variable).filter(|produced| stands_out(produced, &produced.result))
+        {
+            secrets.insert(((service, key), produced.result.as_str().into()));
         }
-        for secret in filtered(scope, service, variable, &values) {
-            secrets.insert(((service, key), secret.into()));
-        }
+    }
+    for output in release.filtered().iter().filter(|output| is_secret(scope, output)) {
+        secrets.insert((output.variable, output.text.as_str().into()));
     }
     secrets
 }
 
-/// A variable's secret draws and answers, and what filters make of them.
-fn produced<'a>(scope: Scope<'_>, variable: &'a Variable) -> Vec<Cow<'a, str>> {
-    let mut secrets = Vec::new();
-    let Some(stored) = variable.value() else { return secrets };
-    for produced in stored.produced().filter(|produced| produced.secret) {
-        let mut texts = vec![Cow::from(&produced.result)];
-        for expression in expressions(&scope.dialect.syntax, &produced.stored) {
-            let outputs =
-                scope.dialect.policy.secret_outputs(&expression, Some(&produced.result), true);
-            texts.extend(outputs.into_iter().map(Cow::from));
-        }
-        // A short draw is only a part of its value. To mask one digit everywhere would give it away.
-        if matches!(produced.origin, Origin::Draw(_)) {
-            texts.retain(|text| text.len() >= SHORTEST_ANYWHERE);
-        }
-        secrets.extend(texts);
-    }
-    secrets
+/// A variable's secret draws and answers.
+fn secret_parts(variable: &Variable) -> impl Iterator<Item = &Produced> {
+    let produced = variable.value().into_iter().flat_map(|stored| stored.produced());
+    produced.filter(|produced| produced.secret)
 }
 
-/// What a variable's filters make of secrets, and what its secret filters make of anything.
-fn filtered(
-    scope: Scope<'_>,
-    service: &str,
-    variable: &Variable,
-    values: &Values<'_>,
-) -> Vec<String> {
-    let mut secrets = Vec::new();
-    let Some(stored) = variable.value() else { return secrets };
-    for expression in expressions(&scope.dialect.syntax, stored.text()) {
-        let (input, is_secret) = match expression.term {
-            Term::Reference(reference) => {
-                let value = values.get(&target(reference, service));
-                (
-                    value.map(|value| value.expose().into()),
-                    value.is_some_and(Resolved::holds_secret),
-                )
-            }
-            Term::String(string) => {
-                (Some(unquote(string.text)), variable.secrecy() == Secrecy::Typed)
-            }
-            _ => continue,
-        };
-        secrets.extend(scope.dialect.policy.secret_outputs(
-            &expression,
-            input.as_deref(),
-            is_secret,
-        ));
-    }
-    secrets
+/// A short draw is only a part of its value. To mask one digit everywhere would give it away.
+fn stands_out(produced: &Produced, text: &str) -> bool {
+    !matches!(produced.origin, Origin::Draw(_)) || text.len() >= SHORTEST_ANYWHERE
+}
+
+/// A string in a secret value is a secret if it was typed as one, drawn, or answered.
+fn is_secret(scope: Scope<'_>, output: &Filtered<'_>) -> bool {
+    let (service, key) = output.variable;
+    let Some((_, variable)) = scope.environment.variable(service, key) else { return true };
+    let is_its_origin = |produced: &Produced| {
+        produced.stored == output.expression && stands_out(produced, &output.text)
+    };
+    output.is_secret
+        || variable.secrecy() == Secrecy::Typed
+        || secret_parts(variable).any(is_its_origin)
 }

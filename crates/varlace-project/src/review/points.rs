@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use varlace_ast::Excerpt;
-use varlace_model::Fingerprint;
+use varlace_model::{Fingerprint, Redeclared};
 
 use super::reach;
 use crate::{Action, Address, OutsideAddress, Plan, Problem, Settings, Tier, Variable};
@@ -43,6 +43,8 @@ enum Aspect {
     Reaches,
     /// A warning's code.
     Warns,
+    /// Hashes of a declaration before and after.
+    Declares,
 }
 
 impl Point {
@@ -90,6 +92,7 @@ impl Point {
             (Aspect::Reaches, Action::Changed) => {
                 "the change set leads to this, whose secrecy or outside address has changed"
             }
+            (Aspect::Declares, _) => "its declaration has changed, or what would be declared has",
             (Aspect::Warns, _) => "the change set now gets a warning here",
         };
         what.to_owned()
@@ -111,6 +114,17 @@ pub(super) fn of(plan: &Plan) -> BTreeSet<Point> {
     points.extend(of_services(plan));
     points.extend(of_variables(plan));
     points.extend(of_references(plan));
+    for Redeclared { service, key, old, new } in
+        plan.edits().redeclared(plan.before().environment())
+    {
+        let [old, new] =
+            [old, new].map(|each| each.map(Fingerprint::of_declaration).map(String::from));
+        points.insert(Point::new(
+            Aspect::Declares,
+            (service, Some(key)),
+            [old.as_deref(), new.as_deref()],
+        ));
+    }
     for (service, effects) in plan.effects() {
         for effect in effects {
             let action = match effect.action {
@@ -155,7 +169,7 @@ fn of_references(plan: &Plan) -> Vec<Point> {
 fn of_services(plan: &Plan) -> Vec<Point> {
     let (before, edits) = (plan.before().environment(), plan.edits());
     let mut points = Vec::new();
-    if let Some(heading) = &edits.heading {
+    if let Some(heading) = edits.heading.as_ref().filter(|heading| heading.host != before.host) {
         let detail = [Some("host"), before.host.as_deref(), heading.host.as_deref()];
         points.push(Point::new(Aspect::Sets, (None, None), detail));
     }

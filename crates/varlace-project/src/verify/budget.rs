@@ -54,7 +54,7 @@ impl<'a> Budget<'a> {
     }
 
     fn make_room(&mut self) {
-        if self.resolver.has_substituted()
+        if !self.resolver.is_judged_by_size()
             || self.referenced_bytes() > self.scope.dialect.policy.limits.total / 2
         {
             *self = Self::new(self.scope);
@@ -64,7 +64,7 @@ impl<'a> Budget<'a> {
     fn with_referenced(&self, own: usize) -> Option<usize> {
         let bound = own.saturating_add(self.referenced_bytes());
         // What stood in for a commit or a required variable may be smaller than the real thing.
-        (!self.resolver.has_substituted() && bound <= self.scope.dialect.policy.limits.total)
+        (self.resolver.is_judged_by_size() && bound <= self.scope.dialect.policy.limits.total)
             .then_some(bound)
     }
 
@@ -72,8 +72,20 @@ impl<'a> Budget<'a> {
     fn own_bytes(&mut self, name: &'a str) -> Option<usize> {
         let (environment, total) = (self.scope.environment, self.scope.dialect.policy.limits.total);
         let mut bytes = self.injected_bytes(name)?;
-        for (_, variable) in environment.seen(environment.service(name)?) {
-            let stored = variable.outline()?;
+        let service = environment.service(name)?;
+        if environment.may_declare(service) {
+            for key in
+                environment.declared_keys(service).filter(|key| self.scope.get(name, key).is_ok())
+            {
+                self.resolver.variable(name, key).ok()?;
+            }
+        }
+        for (key, variable) in environment.seen(service) {
+            let Some(stored) = variable.outline() else {
+                // It is required, unless it is optional and so absent.
+                self.scope.get(name, key).err()?;
+                continue;
+            };
             let length = match stored.has_opener() {
                 true => self.resolved_length(name, stored)?,
                 false => self.plain_length(stored.text())?,

@@ -3,11 +3,11 @@
 use varlace_ast::{Chain, Error, ErrorKind, Name, OnFault};
 use varlace_resolve::{Policy, Resolver};
 
-use super::survey::{Survey, over_total, rehearsal};
-use super::{Budget, urls, validity};
+use super::survey::{Survey, over_limit, rehearsal};
+use super::{Budget, urls, validity, words};
 use crate::problem::List;
 use crate::scope::{Scope, secrecy_of_outline};
-use crate::{Problem, Problems, Service};
+use crate::{Address, Dialect, Problem, Problems, Secrecy, Service, Variable};
 
 struct Check<'a> {
     scope: Scope<'a>,
@@ -18,7 +18,7 @@ struct Check<'a> {
 pub(crate) fn check(scope: Scope<'_>) -> Problems {
     let environment = scope.environment;
     let mut check = Check { scope, errors: List::unlimited(), warnings: List::unlimited() };
-    if let Some(problem) = validity::of_heading(&environment.heading()) {
+    for problem in validity::of_heading(scope.dialect, &environment.heading()) {
         check.errors.push(problem);
     }
     let (policy, mut budget) = (rehearsal(scope.dialect), Budget::new(scope));
@@ -43,8 +43,8 @@ impl<'a> Check<'a> {
         for (error, breaks) in survey.causes(service) {
             list.merge(Problem::resolved(error, self.scope.environment).blocking(service), breaks);
         }
-        if survey.is_over_total {
-            list.push(over_total(policy, service));
+        for limit in &survey.exceeded {
+            list.push(over_limit(limit, service));
         }
     }
 
@@ -69,10 +69,17 @@ impl<'a> Check<'a> {
             if validity::holds_nul(variable) {
                 self.errors.merge(placed(Error::new(ErrorKind::NulByte)), None);
             }
+            for mistake in misleading_calls(dialect, variable) {
+                let address =
+                    environment.address(name, key).unwrap_or_else(|| Address::new(Some(name), key));
+                self.warnings.merge(Problem::written(&mistake).in_variable(&address), None);
+            }
             let Some(stored) = variable.outline().filter(|stored| stored.has_opener()) else {
                 continue;
             };
-            for warning in urls::raw_references(dialect, resolver, name, stored) {
+            let mut warnings = urls::raw_references(dialect, resolver, name, stored);
+            warnings.extend(words::keys_as_text(self.scope, Some(name), variable, None));
+            for warning in warnings {
                 self.warnings.merge(warning.seen_by(environment, name, key), None);
             }
             for fault in resolver.faults(Some(name), stored.text(), secrecy_of_outline(variable)) {
@@ -85,4 +92,15 @@ impl<'a> Check<'a> {
             }
         }
     }
+}
+
+/// The calls that were drawn, and that a new write would be refused for.
+fn misleading_calls(dialect: &Dialect, variable: &Variable) -> Vec<Error> {
+    let Some(stored) = variable.outline().filter(|stored| stored.produced().next().is_some())
+    else {
+        return Vec::new();
+    };
+    let (written, is_hidden) = (stored.written(), dialect.secrecy(variable) == Secrecy::Typed);
+    let segments = dialect.syntax.parse(&written);
+    segments.filter_map(|segment| dialect.evaluator().mistake(&segment, is_hidden)).collect()
 }

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::{EitherOrBoth, Itertools};
+use varlace_model::Redeclared;
 use varlace_resolve::{Source, Value};
 
-use crate::Edits;
 use crate::index::{Index, Named, Readers};
 use crate::scope::Scope;
+use crate::{Edits, Environment};
 
 pub(crate) struct Impact<'a> {
     /// By service, the keys of either state that may resolve differently. A new service may have none.
@@ -62,6 +63,7 @@ impl<'a> Impact<'a> {
                 }
             }
         }
+        changed.extend(with_same_text(before.environment, after.environment, edits));
         for &variable in &gone {
             impact.dangling.extend(readers.of_variable(variable));
         }
@@ -83,6 +85,36 @@ impl<'a> Impact<'a> {
             }
         }
     }
+}
+
+/// The variables that may now come to something else, though their text is the same.
+fn with_same_text<'a>(
+    before: &'a Environment,
+    after: &'a Environment,
+    edits: &'a Edits,
+) -> Vec<Named<'a>> {
+    let mut places = Vec::new();
+    for Redeclared { service, key, .. } in edits.redeclared(before) {
+        places.push((service, key));
+    }
+    for address in edits.addresses() {
+        let mut stored =
+            [before, after].into_iter().filter_map(|state| state.stored(address)?.outline());
+        if stored.any(|stored| stored.salts().next().is_some()) {
+            places.push((address.service(), address.key.as_str()));
+        }
+    }
+    let mut variables = Vec::new();
+    for (service, key) in places {
+        match service {
+            Some(service) => variables.push((service, key)),
+            None => {
+                let apps = after.services().filter(|(_, app)| app.inherits());
+                variables.extend(apps.map(|(name, _)| (name, key)));
+            }
+        }
+    }
+    variables
 }
 
 /// What a service sees, unresolved. One that is not there sees nothing.

@@ -3,11 +3,13 @@
 mod budget;
 mod check;
 mod impact;
+pub(crate) mod shape;
 mod sizes;
 mod survey;
 pub(crate) mod urls;
 pub(crate) mod validity;
 mod verdict;
+pub(crate) mod words;
 
 pub(crate) use budget::Budget;
 pub(crate) use check::check;

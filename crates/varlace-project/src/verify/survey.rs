@@ -12,8 +12,8 @@ use crate::{Dialect, Problem};
 pub(super) struct Survey<'a> {
     /// The keys that fail, each with its first cause.
     pub(super) failures: BTreeMap<&'a str, Error>,
-    /// Whether the variables that resolve are over the total limit.
-    pub(super) is_over_total: bool,
+    /// The limits on a whole release that the variables which resolve are over.
+    pub(super) exceeded: Vec<ErrorKind>,
     /// Whether it fails now. If not, any failure is still to come, with a required variable's value.
     pub(super) is_blocked: bool,
 }
@@ -40,17 +40,23 @@ impl<'a> Survey<'a> {
             for key in scope.keys(service).unwrap_or_default() {
                 match resolver.variable(service, key) {
                     Ok(_) => {}
-                    Err(error) if matches!(error.kind(), ErrorKind::TotalTooLarge { .. }) => {
-                        survey.is_over_total = true
+                    Err(error) if error.kind().is_of_whole_release() => {
+                        survey.note_exceeded(error.kind().clone());
                     }
                     Err(error) => {
                         survey.failures.entry(key).or_insert(error);
                     }
                 }
             }
-            survey.is_over_total |= resolver.size() > policy.limits.total;
+            resolver.exceeded().for_each(|limit| survey.note_exceeded(limit));
         }
         survey
+    }
+
+    fn note_exceeded(&mut self, limit: ErrorKind) {
+        if !self.exceeded.contains(&limit) {
+            self.exceeded.push(limit);
+        }
     }
 
     /// The survey less the variables that only wait for a required one.
@@ -70,7 +76,6 @@ impl<'a> Survey<'a> {
     }
 }
 
-pub(super) fn over_total(policy: &Policy, service: &str) -> Problem {
-    let kind = ErrorKind::TotalTooLarge { limit: policy.limits.total };
-    Problem::new(kind).in_service(service).blocking(service)
+pub(super) fn over_limit(limit: &ErrorKind, service: &str) -> Problem {
+    Problem::new(limit.clone()).in_service(service).blocking(service)
 }

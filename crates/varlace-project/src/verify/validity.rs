@@ -2,7 +2,11 @@
 
 use varlace_ast::ErrorKind;
 
-use crate::{ChangeError, Dialect, Edits, Heading, Kind, Problem, Put, Settings, Variable};
+use super::shape;
+use crate::{
+    Address, ChangeError, Declarations, Dialect, Edits, Heading, Kind, Problem, Put, Settings,
+    Variable,
+};
 
 pub(crate) fn check_kind(dialect: &Dialect, settings: &Settings) -> Result<(), Problem> {
     match &settings.kind {
@@ -34,12 +38,32 @@ pub(crate) fn check_texts(dialect: &Dialect, settings: &Settings) -> Result<(), 
     check_no_nul(settings.domains.iter().chain(&settings.branch).chain(&settings.host))
 }
 
-/// The faults of an environment's names and host pattern, which are injected like settings.
-pub(crate) fn of_heading(heading: &Heading) -> Option<Problem> {
-    if heading.project.contains('\0') || heading.name.contains('\0') {
-        return Some(Problem::new(ChangeError::NulInName));
+/// The faults of a service's own declarations, or without one of the shared ones.
+pub(crate) fn of_declarations(
+    dialect: &Dialect,
+    service: Option<&str>,
+    declarations: &Declarations,
+) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for (key, declaration) in declarations {
+        if !dialect.key.accepts(key) {
+            problems.push(Problem::invalid_key(dialect, service, key));
+        } else if let Err(error) = shape::check_declaration(declaration) {
+            problems.push(Problem::new(error).in_variable(&Address::new(service, key)));
+        }
     }
-    check_no_nul(heading.host.iter()).err()
+    problems
+}
+
+/// An environment's names and host pattern are injected like settings.
+pub(crate) fn of_heading(dialect: &Dialect, heading: &Heading) -> Vec<Problem> {
+    let mut problems = of_declarations(dialect, None, &heading.declarations);
+    if heading.project.contains('\0') || heading.name.contains('\0') {
+        problems.push(Problem::new(ChangeError::NulInName));
+    } else {
+        problems.extend(check_no_nul(heading.host.iter()).err());
+    }
+    problems
 }
 
 pub(crate) fn of_service(
@@ -48,7 +72,8 @@ pub(crate) fn of_service(
     settings: &Settings,
 ) -> impl Iterator<Item = Problem> {
     let faults = [check_kind(dialect, settings).err(), check_texts(dialect, settings).err()];
-    faults.into_iter().flatten().map(move |problem| problem.in_service(name))
+    let of_settings = faults.into_iter().flatten().map(move |problem| problem.in_service(name));
+    of_settings.chain(of_declarations(dialect, Some(name), &settings.declarations))
 }
 
 pub(crate) fn holds_nul(variable: &Variable) -> bool {
@@ -58,7 +83,7 @@ pub(crate) fn holds_nul(variable: &Variable) -> bool {
 /// The faults of what `edits` bring in.
 pub(crate) fn of_edits(dialect: &Dialect, edits: &Edits) -> Vec<Problem> {
     let mut problems = Vec::new();
-    problems.extend(edits.heading.as_ref().and_then(of_heading));
+    problems.extend(edits.heading.iter().flat_map(|heading| of_heading(dialect, heading)));
     for (name, settings) in edits.added.iter().chain(&edits.updated) {
         problems.extend(of_service(dialect, name, settings));
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use varlace_ast::{Error, ErrorKind, Name, Stored};
 use varlace_resolve::Policy;
 
-use super::survey::{Survey, over_total, rehearsal};
+use super::survey::{Survey, over_limit, rehearsal};
 use super::{Impact, Sizes};
 use crate::apply::{Log, LoggedWrite};
 use crate::dialect::WriteChecks;
@@ -146,7 +146,7 @@ impl<'a> Verdict<'a> {
     fn report_release_failures(&mut self, survey: Survey<'_>, policy: &Policy, service: &str) {
         let mut survey = survey.without_unset();
         if self.list(WriteChecks::Releases).is_full()
-            || survey.failures.is_empty() && !survey.is_over_total
+            || survey.failures.is_empty() && survey.exceeded.is_empty()
         {
             return;
         }
@@ -163,8 +163,8 @@ impl<'a> Verdict<'a> {
             self.list(WriteChecks::Releases)
                 .merge(problem.of_change(blamed.map(|write| write.change)), breaks);
         }
-        if survey.is_over_total && !old.is_over_total {
-            self.list(WriteChecks::Releases).push(over_total(policy, service));
+        for limit in survey.exceeded.iter().filter(|limit| !old.exceeded.contains(limit)) {
+            self.list(WriteChecks::Releases).push(over_limit(limit, service));
         }
     }
 
@@ -206,9 +206,9 @@ impl<'a> Verdict<'a> {
         let ErrorKind::MissingKey { target, .. } = error.kind() else { return false };
         // The error of a secret value names nothing.
         let written = || {
-            let (_, reference) =
-                references(&self.after.dialect.syntax, error.span()?.of(holder.text())).next()?;
-            Some(reference.service?.text)
+            let mut references =
+                references(&self.after.dialect.syntax, error.span()?.of(holder.text()));
+            references.find_map(|(_, reference)| Some(reference.service?.text))
         };
         target
             .service()

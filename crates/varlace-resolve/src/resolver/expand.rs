@@ -1,9 +1,9 @@
 //! The depth-first walk. Its stack is on the heap, so no depth limit can overflow the thread's.
 
-use varlace_ast::{Error, MAX_ERRORS, OnFault, Span};
+use varlace_ast::{Error, ErrorKind, Excerpt, MAX_ERRORS, OnFault, Span};
 
 use super::Resolver;
-use super::failure::Stop;
+use super::failure::{Failure, Stop};
 use super::frame::Frame;
 use super::meaning::Meaning;
 use super::meter::Over;
@@ -33,7 +33,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     /// The innermost `frame` is kept off the stack, so a value of plain references needs none.
     #[inline(always)]
     fn walk(&mut self, frame: &mut Frame<'a>) -> Result<(), Stop> {
-        loop {
+        'segments: loop {
             if let Some(text) = frame.segments.next_text() {
                 frame.append(
                     &mut self.open,
@@ -41,7 +41,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
                     Resolved { text: text.text, masks: &[] },
                 )?;
             }
-            let target = if let Some((source, reference)) = frame.segments.next_reference() {
+            let mut target = if let Some((source, reference)) = frame.segments.next_reference() {
                 frame.span = source.span();
                 let service = reference.service.map_or(frame.service, |service| service.text);
                 match self.memo.find(&self.source, service, reference.key.text) {
@@ -53,7 +53,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
                     }
                 }
             } else if frame.segments.is_done() {
-                let id = self.finish(frame);
+                let id = self.finish(frame)?;
                 let Some(outer) = self.stack.pop() else { return Ok(()) };
                 *frame = outer;
                 id
@@ -61,15 +61,22 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
                 let Some(id) = self.any_expression(frame)? else { continue };
                 id
             };
-            if !self.enter(target, self.stack.len() + 1)? {
-                let inner = self.open(target);
-                self.stack.push(std::mem::replace(frame, inner));
-                continue;
+            // An expression with filters may have more references than one.
+            loop {
+                if !self.enter(target, self.stack.len() + 1)? {
+                    let inner = self.open(target);
+                    self.stack.push(std::mem::replace(frame, inner));
+                    continue 'segments;
+                }
+                frame.height = frame.height.max(self.memo[target].height + 1);
+                if self.steps.len() == frame.steps_start {
+                    break;
+                }
+                let Some(argument) = self.go_on_filtering(frame)? else { continue 'segments };
+                target = argument;
             }
-            frame.height = frame.height.max(self.memo[target].height + 1);
-            if self.steps.len() > frame.steps_start {
-                self.append_filtered(frame, &Meaning::Variable(target))?;
-            } else if frame.span.start == 0 && frame.segments.is_done() {
+            frame.is_unknown |= self.memo[target].is_unknown;
+            if frame.span.start == 0 && frame.segments.is_done() {
                 self.meter.spend(0, self.memo[target].value.len())?;
                 frame.alias = Some(target);
             } else {
@@ -78,16 +85,27 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         }
     }
 
-    /// Takes a string, a fault, or anything with filters. Gives its target, if it has one.
+    /// Takes a string, a fault, or anything with filters. Gives the variable that it needs next, if any.
     #[inline(never)]
     fn any_expression(&mut self, frame: &mut Frame<'a>) -> Result<Option<Id>, Stop> {
         let Some(segment) = frame.segments.next() else { return Ok(None) };
         frame.span = segment.source().span();
         let meaning = self.meaning(Some(frame.service), self.secrecy(frame.id), &segment);
         self.settle_faults(frame.id)?;
+        let has_filters = self.steps.len() > frame.steps_start;
         match meaning {
-            Meaning::Variable(id) => Ok(Some(id)),
-            Meaning::Text(_) => self.append_filtered(frame, &meaning).map(|()| None),
+            Meaning::Variable(id) => {
+                self.inputs.extend(has_filters.then_some(meaning));
+                Ok(Some(id))
+            }
+            Meaning::Text(_) if has_filters => {
+                self.inputs.push(meaning);
+                self.go_on_filtering(frame)
+            }
+            Meaning::Text(text) => {
+                let text = Resolved { text: &text, masks: &[] };
+                frame.append(&mut self.open, &mut self.meter, text).map(|()| None)
+            }
         }
     }
 
@@ -107,10 +125,35 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
             return Ok(true);
         }
         // A finished value that is too deep from here is walked again, to find the chain.
-        self.may_walk(id, depth).map(|()| false)
+        self.enter_slowly(id, depth)
     }
 
     #[inline(never)]
+    fn enter_slowly(&mut self, id: Id, depth: usize) -> Result<bool, Stop> {
+        self.may_walk(id, depth)?;
+        if self.memo[id].state != State::Unchecked {
+            return Ok(false);
+        }
+        let length = self.memo[id].value.len();
+        self.meter.plain(length).map_err(|over| Stop::TooLarge(over, Some(id)))?;
+        if let Err(error) = self.check_shape(id, self.memo.resolved(id)) {
+            self.failures.insert(id, Failure::Always(error.clone()));
+            return Err(Stop::Error(error));
+        }
+        self.memo[id].state = State::Finished;
+        Ok(true)
+    }
+
+    #[inline(never)]
+    fn check_shape(&self, id: Id, value: Resolved<'_>) -> Result<(), Error> {
+        let (service, key) = self.memo.name(id);
+        self.source.check(service, key, value.text).map_err(|expected| {
+            let value = Excerpt::new(value.text, value.holds_secret());
+            Error::new(ErrorKind::WrongShape { value, expected }).through(self.chain(Some(id)))
+        })
+    }
+
+    #[inline(always)]
     fn may_walk(&self, id: Id, depth: usize) -> Result<(), Stop> {
         let (node, limits) = (&self.memo[id], &self.meter.limits);
         match node.state {
@@ -134,37 +177,15 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
             steps_start: self.steps.len(),
             alias: None,
             height: 0,
+            is_unknown: node.is_unknown,
+            salts_used: 0,
             is_second_walk: std::mem::replace(&mut node.state, State::Open) == State::Finished,
         }
     }
 
-    /// Puts text or a finished variable through the filters that wait for it, and appends that.
-    #[inline(never)]
-    fn append_filtered(&mut self, frame: &Frame<'a>, input: &Meaning<'a>) -> Result<(), Stop> {
-        let input = match input {
-            Meaning::Text(text) => Resolved { text, masks: &[] },
-            Meaning::Variable(id) => self.memo.resolved(*id),
-        };
-        let [text, output] = &mut self.scratch;
-        let mut is_filtered = false;
-        let mut is_secret = input.holds_secret();
-        for step in self.steps.drain(frame.steps_start..).filter(|_| !frame.is_second_walk) {
-            step.run(if is_filtered { text } else { input.text }, output);
-            if output.len() > self.meter.limits.expanded {
-                return Err(Over::Expanded.into());
-            }
-            std::mem::swap(text, output);
-            is_filtered = true;
-            is_secret |= step.gives_a_secret();
-        }
-        let whole = is_secret.then_some(Span::new(0, text.len()));
-        let output = if is_filtered { Resolved { text, masks: whole.as_slice() } } else { input };
-        frame.append(&mut self.open, &mut self.meter, output)
-    }
-
     /// Moves a built value to the memo.
     #[inline(always)]
-    fn finish(&mut self, frame: &Frame<'a>) -> Id {
+    fn finish(&mut self, frame: &Frame<'a>) -> Result<Id, Stop> {
         let mut value = match frame.alias {
             Some(target) => self.memo[target].value,
             None => self.memo.arena.take(&mut self.open, frame.start),
@@ -172,10 +193,14 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         if self.memo[frame.id].secret {
             self.memo.arena.conceal(&mut value);
         }
+        if self.memo[frame.id].is_declared && !frame.is_unknown {
+            self.check_shape(frame.id, self.memo.arena.resolved(&value)).map_err(Stop::Error)?;
+        }
         self.meter.finished(value.len());
         let node = &mut self.memo[frame.id];
         (node.value, node.height, node.state) = (value, frame.height, State::Finished);
-        frame.id
+        node.is_unknown = frame.is_unknown;
+        Ok(frame.id)
     }
 
     /// Stops at the first fault in `id` that blocks a release, and keeps those to warn of.

@@ -60,6 +60,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         }
         self.open = Arena::default();
         self.steps.clear();
+        self.inputs.clear();
         error
     }
 

@@ -19,6 +19,10 @@ pub(super) struct Frame<'a> {
     /// The target of its reference, if it is that and no more. The two then share one value.
     pub(super) alias: Option<Id>,
     pub(super) height: usize,
+    /// Whether a stand-in has gone into it.
+    pub(super) is_unknown: bool,
+    /// How many of its salts its filters have used.
+    pub(super) salts_used: usize,
     /// A second walk only looks for the chain that is too long. Its bytes were counted before.
     pub(super) is_second_walk: bool,
 }

@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 
 use varlace_ast::{
-    Choices, Error, ErrorKind, Excerpt, OnFault, Reference, Secrecy, Segment, Span, Target, Term,
+    Choices, Error, ErrorKind, Excerpt, Expression, OnFault, Reference, Secrecy, Segment, Span,
+    Target, Term,
 };
 use varlace_grammar::unquote;
 
 use super::Resolver;
 use crate::memo::Id;
+use crate::steps::Operand;
 use crate::{Missing, Source};
 
 /// Something wrong in a value's own text, and what the policy does about it.
@@ -61,19 +63,17 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
             }
             Segment::Expression(expression) => expression,
         };
-        let span = expression.source.span();
-        let mut read_filters = || {
-            let report = |error: Error| self.faults.push(Fault { error, outcome: OnFault::Fail });
-            self.policy.read_filters(expression, secret, &mut self.steps, report)
-        };
+        let (span, first_step) = (expression.source.span(), self.steps.len());
         let unevaluated = match expression.term {
             Term::Reference(reference) => {
-                let default =
-                    if expression.filters.text.is_empty() { None } else { read_filters() };
-                return self.follow(owner, secrecy, reference, default, span);
+                let default = self.read_filters(expression, secrecy);
+                let meaning = self.follow(owner, secrecy, reference, default, span);
+                self.find_arguments(first_step, secrecy, span);
+                return meaning;
             }
             Term::String(string) => {
-                read_filters();
+                self.read_filters(expression, secrecy);
+                self.find_arguments(first_step, secrecy, span);
                 return Meaning::Text(unquote(string.text));
             }
             Term::Call(call) => {
@@ -88,6 +88,37 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
             outcome: self.policy.unevaluated,
         });
         as_text
+    }
+
+    /// Adds the expression's filters to `steps`, and gives its `default`.
+    fn read_filters(
+        &mut self,
+        expression: &Expression<'a>,
+        secrecy: Secrecy,
+    ) -> Option<Operand<'a>> {
+        if expression.filters.text.is_empty() {
+            return None;
+        }
+        let report = |error: Error| self.faults.push(Fault { error, outcome: OnFault::Fail });
+        let (syntax, secret) = (self.syntax, secrecy.is_secret());
+        self.policy.read_filters(syntax, expression, secret, &mut self.steps, report)
+    }
+
+    /// Looks up the references among the arguments of the steps from `start` on.
+    fn find_arguments(&mut self, start: usize, secrecy: Secrecy, span: Span) {
+        if self.steps.iter().skip(start).all(|step| step.operands.is_empty()) {
+            return;
+        }
+        let mut steps = self.steps.split_off(start.min(self.steps.len()));
+        for operand in steps.iter_mut().flat_map(|step| &mut step.operands) {
+            if let Operand::Reference(reference) = *operand {
+                *operand = match self.follow(None, secrecy, reference, None, span) {
+                    Meaning::Text(text) => Operand::Text(text),
+                    Meaning::Variable(id) => Operand::Unreached(id),
+                };
+            }
+        }
+        self.steps.append(&mut steps);
     }
 
     pub(super) fn secrecy(&self, id: Id) -> Secrecy {
@@ -112,25 +143,47 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         owner: Option<&'a str>,
         secrecy: Secrecy,
         reference: Reference<'a>,
-        default: Option<Cow<'a, str>>,
+        default: Option<Operand<'a>>,
         span: Span,
     ) -> Meaning<'a> {
         let nothing = Meaning::Text(Cow::Borrowed(""));
         let key = reference.key.text;
         let Some(service) = reference.service.map(|service| service.text).or(owner) else {
+            self.check_unused(default, secrecy, span);
             return nothing;
         };
         let missing = match self.memo.find(&self.source, service, key) {
-            Ok(id) if default.is_none() || !self.is_unset(id) => return Meaning::Variable(id),
+            Ok(id) if default.is_none() || !self.is_unset(id) => {
+                self.check_unused(default, secrecy, span);
+                return Meaning::Variable(id);
+            }
             Ok(_) => Missing::Key,
             Err(missing) => missing,
         };
-        if let (Missing::Key, Some(default)) = (missing, default) {
-            self.has_substituted = true;
-            return Meaning::Text(default);
+        match (missing, default) {
+            (Missing::Key, Some(Operand::Text(text))) => {
+                self.has_substituted = true;
+                Meaning::Text(text)
+            }
+            (Missing::Key, Some(Operand::Reference(fallback))) => {
+                self.has_substituted = true;
+                self.follow(None, secrecy, fallback, None, span)
+            }
+            _ => {
+                self.miss(missing, service, reference, secrecy, span);
+                nothing
+            }
         }
-        self.miss(missing, service, reference, secrecy, span);
-        nothing
+    }
+
+    /// A `default` that is not needed is not read, but what it references must exist.
+    fn check_unused(&mut self, default: Option<Operand<'a>>, secrecy: Secrecy, span: Span) {
+        if let Some(Operand::Reference(fallback)) = default
+            && let Some(service) = fallback.service
+            && let Err(missing) = self.source.get(service.text, fallback.key.text)
+        {
+            self.miss(missing, service.text, fallback, secrecy, span);
+        }
     }
 
     /// Notes the fault of a `reference` that finds nothing in `service`.

@@ -2,6 +2,7 @@
 
 mod expand;
 mod failure;
+mod filtering;
 mod frame;
 mod meaning;
 mod meter;
@@ -9,17 +10,19 @@ mod meter;
 use std::collections::BTreeMap;
 use std::fmt;
 
+use smallvec::SmallVec;
 use varlace_ast::{Choices, Error, ErrorKind, Target};
 use varlace_grammar::Syntax;
 
 use self::failure::Failure;
 use self::frame::Frame;
 pub use self::meaning::Fault;
+use self::meaning::Meaning;
 use self::meter::Meter;
 use crate::arena::Arena;
-use crate::filters::Step;
 use crate::memo::{Id, Memo};
-use crate::{Missing, Policy, Release, Resolved, Source, Suggestions, Value};
+use crate::steps::Step;
+use crate::{Filtered, Missing, Policy, Release, Resolved, Source, Suggestions, Value};
 
 /// Expands variables, and remembers each finished value so that none costs twice.
 pub struct Resolver<'a, S> {
@@ -31,11 +34,14 @@ pub struct Resolver<'a, S> {
 
     /// The variables that wait for the innermost one, outermost first.
     stack: Vec<Frame<'a>>,
-    /// The text so far of all those, and the filters that wait for their current references.
+    /// The text so far of all those.
     open: Arena,
+    /// The filters that wait for their current references, and what goes into each expression's first.
     steps: Vec<Step<'a>>,
+    inputs: SmallVec<[Meaning<'a>; 2]>,
     /// The input and the output of the filter that is running.
     scratch: [String; 2],
+    filtered: Vec<Filtered<'a>>,
 
     /// The faults of the segment that was read last.
     faults: Vec<Fault>,
@@ -60,7 +66,9 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
             stack: Vec::new(),
             open: Arena::default(),
             steps: Vec::new(),
+            inputs: SmallVec::new(),
             scratch: Default::default(),
+            filtered: Vec::new(),
             faults: Vec::new(),
             warnings: Vec::new(),
             meter: Meter::new(policy.limits),
@@ -72,21 +80,22 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     /// left to right. The first error fails the release.
     pub fn release(mut self, service: &'a str) -> Result<Release<'a>, Error> {
         let outcome = self.expand_all(service);
-        let Self { source, memo, mut warnings, meter, .. } = self;
+        let Self { source, memo, mut warnings, meter, filtered, .. } = self;
         let mut suggestions = Suggestions::default();
         if let Err(mut error) = outcome {
             suggestions.add_to(error.kind_mut(), &source);
             return Err(error);
         }
         warnings.iter_mut().for_each(|warning| suggestions.add_to(warning.kind_mut(), &source));
-        Ok(Release { memo, warnings, size: meter.size })
+        Ok(Release { memo, warnings, size: meter.size, filtered })
     }
 
     /// The same without [`Suggestions`], which take a look at every name.
     #[doc(hidden)]
     pub fn try_release(mut self, service: &'a str) -> Result<Release<'a>, Error> {
         self.expand_all(service)?;
-        Ok(Release { memo: self.memo, warnings: self.warnings, size: self.meter.size })
+        let Self { memo, warnings, meter, filtered, .. } = self;
+        Ok(Release { memo, warnings, size: meter.size, filtered })
     }
 
     #[inline(always)]
@@ -95,6 +104,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
             // Whatever was resolved before must not count against this release.
             (self.memo, self.failures) = (Memo::new(self.policy.all_secret), BTreeMap::new());
             (self.meter, self.warnings) = (Meter::new(self.policy.limits), Vec::new());
+            self.filtered.clear();
         }
         self.memo
             .load_home(&self.source, service)
@@ -105,7 +115,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     /// Resolves one variable. It can be called again after an error, which is how a check goes on.
     ///
     /// Variables that fail for one cause may share one error. The total limit bounds each call
-    /// alone: compare [`size`](Self::size) with it to judge them together. Errors come without
+    /// alone: [`exceeded`](Self::exceeded) judges them together. Errors come without
     /// [`Suggestions`], and warnings come from [`faults`](Self::faults).
     pub fn variable(&mut self, service: &'a str, key: &'a str) -> Result<Resolved<'_>, Error> {
         self.start_afresh();
@@ -131,7 +141,9 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     /// Renews the budget, and forgets everything if too much is remembered.
     #[inline]
     fn start_afresh(&mut self) {
-        self.meter.renew_budget();
+        self.meter.renew_budget(self.source.is_rehearsal());
+        // Only a release hands these on.
+        self.filtered.clear();
         let most = self.meter.limits.total.saturating_mul(Self::MOST_REMEMBERED);
         if self.memo.arena.size().min(self.meter.size) > most {
             (self.memo, self.failures) = (Memo::new(self.policy.all_secret), BTreeMap::new());
@@ -149,10 +161,17 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         self.meter.size
     }
 
-    /// Whether a `default`, or empty text, has stood in for a target that is missing or unset.
+    /// The limits on a whole release that all those values, taken together, are over.
+    pub fn exceeded(&self) -> impl Iterator<Item = ErrorKind> {
+        self.meter.exceeded()
+    }
+
+    /// Whether their size alone says that a release with them passes. It does not once filters have
+    /// done work that counts, or something has stood in for a target that is missing or unset.
     #[doc(hidden)]
-    pub fn has_substituted(&self) -> bool {
-        self.has_substituted
+    #[inline]
+    pub fn is_judged_by_size(&self) -> bool {
+        !self.has_substituted && !self.meter.has_worked()
     }
 }
 

@@ -4,8 +4,8 @@
 use std::collections::BTreeSet;
 
 use varlace::Tier;
-use varlace::ast::{Expression, Origin, Part, Segment, Stored, Term};
-use varlace::grammar::Syntax;
+use varlace::ast::{Expression, FilterArgument, Origin, Part, Segment, Stored, Term};
+use varlace::grammar::{Syntax, filters};
 
 use super::Step;
 use crate::edit::renaming::Renaming;
@@ -137,14 +137,33 @@ fn without_names(syntax: &Syntax, value: &Stored) -> String {
                 if matches!(produced.origin, Origin::Host(_) | Origin::Port(_)) => {}
             Part::Produced(produced) => text.push_str(&produced.result),
             Part::Written(written) => {
-                text.extend(syntax.parse(&written).map(|segment| match segment {
-                    Segment::Expression(Expression {
-                        term: Term::Reference(_), filters, ..
-                    }) => filters.text,
-                    other => other.source().text,
-                }))
+                for segment in syntax.parse(&written) {
+                    match segment {
+                        Segment::Expression(expression) => {
+                            text.extend(typed_in(syntax, &expression))
+                        }
+                        other => text.push_str(other.source().text),
+                    }
+                }
             }
         }
     }
     text
+}
+
+/// All of an expression but its references.
+fn typed_in<'a>(syntax: &Syntax, expression: &Expression<'a>) -> Vec<&'a str> {
+    let mut typed = Vec::new();
+    if let Term::String(string) = expression.term {
+        typed.push(string.text);
+    }
+    for filter in filters(expression) {
+        typed.push(filter.name.text);
+        for argument in syntax.filter_arguments(&filter).unwrap_or_default() {
+            if let FilterArgument::Word(text) | FilterArgument::String(text) = argument {
+                typed.push(text.text);
+            }
+        }
+    }
+    typed
 }

@@ -92,7 +92,8 @@ fn with_new_names(
                 small.put(own, Variable::required());
             }
             small.put(&address, value.clone());
-            small = project.engine.evaluate(&small, changes(renaming), Options::default())?;
+            small =
+                project.engine.evaluate(&small, changes(&small, renaming), Options::default())?;
             value = small.stored(&new_address).cloned().unwrap_or(value);
         }
         (address, used) = (new_address, new_used);

@@ -83,7 +83,7 @@ impl Editor {
             if is_done_by_hand {
                 before = project.engine.evaluate(
                     &before,
-                    changes(renaming.inverse()),
+                    changes(&before, renaming.inverse()),
                     Options::default(),
                 )?;
             }

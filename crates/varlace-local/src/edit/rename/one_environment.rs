@@ -1,10 +1,13 @@
 //! A rename in one environment.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use varlace::ast::Stored;
 use varlace::dialect::WriteChecks;
-use varlace::{Cause, Change, ChangeError, Environment, Options, Problem, Subject, Tier, Variable};
+use varlace::{
+    Cause, Change, ChangeError, Declaration, Environment, Options, Problem, Subject, Tier, Variable,
+};
 
 use crate::edit::renaming::Renaming;
 use crate::state::{Entry, Slot, State, linked};
@@ -15,6 +18,7 @@ pub(super) fn has_old_name(environment: &Environment, renaming: Renaming<'_>) ->
         Renaming::Service { from, .. } => environment.service(from).is_some(),
         Renaming::Key { service, from, .. } => {
             environment.stored(&Address::new(service, from)).is_some()
+                || environment.own_declarations(service).contains_key(from)
         }
         Renaming::Nothing | Renaming::Environment { .. } => false,
     }
@@ -33,15 +37,18 @@ pub(super) fn check_has_old_name(loaded: &Loaded<'_>, renaming: Renaming<'_>) ->
 }
 
 /// A key may be there in some environments only, and references to it must follow in all.
-pub(super) fn changes(renaming: Renaming<'_>) -> Vec<Change> {
+pub(super) fn changes(environment: &Environment, renaming: Renaming<'_>) -> Vec<Change> {
     match renaming {
         Renaming::Service { from, to } => vec![Change::rename_service(from, to)],
         Renaming::Key { service, from, to } => {
-            let service = service.map(str::to_owned);
-            vec![
-                Change::Require { service: service.clone(), key: from.into() },
-                Change::RenameKey { service, key: from.into(), to: to.into() },
-            ]
+            let declared = environment.declaration(service, from).map(Cow::into_owned);
+            let (service, key) = (service.map(str::to_owned), from.to_owned());
+            let rename =
+                Change::RenameKey { service: service.clone(), key: key.clone(), to: to.into() };
+            match declared.filter(Declaration::is_optional) {
+                Some(declaration) => vec![Change::Declare { service, key, declaration }, rename],
+                None => vec![Change::Require { service, key }, rename],
+            }
         }
         Renaming::Nothing | Renaming::Environment { .. } => Vec::new(),
     }
@@ -62,14 +69,15 @@ pub(super) fn renamed(
     }
     // A config with a broken reference can still be renamed in, which may be how it is mended.
     let only_warn = Options::default().checks(WriteChecks::Values);
-    let plan =
-        engine.apply_with(environment, changes(renaming), only_warn).or_else(|problems| {
+    let plan = engine.apply_with(environment, changes(environment, renaming), only_warn).or_else(
+        |problems| {
             // A value that must be rewritten is locked, and the state can say why.
             if problems.errors.iter().any(Problem::is_pending) {
                 loaded.state.check_writable(&loaded.project.keyring)?;
             }
             Err(Error::from(problems))
-        })?;
+        },
+    )?;
     let mut in_files = Vec::new();
     for warning in plan.warnings() {
         if matches!(warning.cause(), Cause::Change(ChangeError::FileNamesOld { .. })) {

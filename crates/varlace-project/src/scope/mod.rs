@@ -1,8 +1,13 @@
 //! An environment as the resolver reads it: tiers merged, with the injected variables beneath.
 
+mod declared;
+
+use varlace_ast::Stored;
 use varlace_resolve::{Missing, Policy, Resolver, Source, Value};
 
+pub(crate) use self::declared::declared_in;
 use crate::dialect::Facts;
+use crate::verify::shape;
 use crate::{Dialect, Environment, Secrecy, Service, Supplied, Variable};
 
 /// Stands for the commit before there is one. It is as long as a SHA-256, the longest that git has.
@@ -136,20 +141,31 @@ impl<'a> Scope<'a> {
 
     #[inline(always)]
     fn value(&self, variable: &'a Variable) -> Value<'a> {
-        if let Some((pending, supplied)) = variable.pending().zip(self.true_values) {
-            return match variable.outside().and_then(|address| supplied.get(address)) {
-                Some(text) => Value::Plain { text, secret: true },
-                None => Value::Pending(pending),
-            };
-        }
-        let Some(stored) = variable.outline() else { return Value::Unset };
-        let (text, secret) = (stored.text(), variable.is_secret());
-        if stored.has_opener() {
-            Value::Stored { text, secret }
-        } else {
-            Value::Plain { text, secret }
+        match variable.value() {
+            Some(stored) => stored_value(stored, variable),
+            None => self.unreadable(variable),
         }
     }
+
+    #[inline(never)]
+    fn unreadable(&self, variable: &'a Variable) -> Value<'a> {
+        let Some((pending, outline)) = variable.pending().zip(variable.outline()) else {
+            return Value::Unset;
+        };
+        let Some(supplied) = self.true_values else {
+            return stored_value(outline, variable).stand_in();
+        };
+        match variable.outside().and_then(|address| supplied.get(address)) {
+            Some(text) => Value::Plain { text, secret: true },
+            None => Value::Pending(pending),
+        }
+    }
+}
+
+#[inline(always)]
+fn stored_value<'a>(stored: &'a Stored, variable: &Variable) -> Value<'a> {
+    let (text, secret) = (stored.text(), variable.is_secret());
+    if stored.has_opener() { Value::Stored { text, secret } } else { Value::Plain { text, secret } }
 }
 
 /// How much of a variable's outline an error must hide.
@@ -170,6 +186,9 @@ impl<'a> Source<'a> for Scope<'a> {
     #[inline]
     fn get(&self, service: &str, key: &str) -> Result<Value<'a>, Missing> {
         let (name, service) = self.environment.entry(service).ok_or(Missing::Service)?;
+        if self.environment.may_declare(service) {
+            return self.declared(name, service, key);
+        }
         match self.environment.winner(service, key) {
             Some((_, variable)) => Ok(self.value(variable)),
             None => self.injected(name, service, key).ok_or(Missing::Key),
@@ -180,10 +199,12 @@ impl<'a> Source<'a> for Scope<'a> {
     fn variables(
         &self,
         service: &str,
-        each: impl FnMut(&'a str, Value<'a>),
+        mut each: impl FnMut(&'a str, Value<'a>),
     ) -> Result<(), Missing> {
         let (name, service) = self.environment.entry(service).ok_or(Missing::Service)?;
-        if service.injected.is_empty() {
+        if self.environment.may_declare(service) {
+            self.all_declared(name, service).into_iter().for_each(|(key, value)| each(key, value));
+        } else if service.injected.is_empty() {
             self.merge(service, self.injected_by_dialect(name, service), each);
         } else {
             self.merge(service, self.all_injected(name).into_iter(), each);
@@ -193,6 +214,21 @@ impl<'a> Source<'a> for Scope<'a> {
 
     fn services(&self) -> Vec<&'a str> {
         self.environment.services().map(|(name, _)| name).collect()
+    }
+
+    fn check(&self, service: &str, key: &str, value: &str) -> Result<(), String> {
+        let declaration = self.environment.declaration(Some(service), key);
+        declaration.map_or(Ok(()), |declaration| shape::check_value(&declaration, value))
+    }
+
+    fn salt(&self, service: &str, key: &str, nth: usize) -> Option<&'a str> {
+        let (_, variable) = self.environment.variable(service, key)?;
+        variable.outline()?.salts().nth(nth)
+    }
+
+    #[inline]
+    fn is_rehearsal(&self) -> bool {
+        self.true_values.is_none()
     }
 
     fn secrecy(&self, service: &str, key: &str) -> Secrecy {
@@ -208,8 +244,11 @@ impl<'a> Source<'a> for Scope<'a> {
     }
 
     fn is_real_name(&self, service: &str, key: &str) -> bool {
-        let Some(before) = self.before() else { return self.dialect.names_missing_targets };
+        let is_declared = self.environment.declaration(Some(service), key).is_some();
+        let Some(before) = self.before() else {
+            return self.dialect.names_missing_targets || is_declared;
+        };
         let is_staged = self.is_staged(service) && self.environment.service(service).is_none();
-        is_staged || before.get(service, key).is_ok()
+        is_staged || before.get(service, key).is_ok() || is_declared
     }
 }
