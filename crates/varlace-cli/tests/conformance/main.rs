@@ -78,14 +78,15 @@ fn pick(from: &Value, fields: &[&str]) -> Value {
 }
 
 fn run(rpc: &mut Rpc, case: &Value, dialect: &Value) -> Result<(), String> {
-    let mut environment = pick(case, &["project", "host", "shared", "services"]);
+    let mut environment = pick(case, &["project", "host", "shared", "declarations", "services"]);
     if let Some(length) = case["chain"].as_u64() {
         environment["services"] =
             json!({ "web": { "variables": chain(length, case["tail_first"] == true) } });
     }
     let (mut judge, mut change_set) = (Judge::default(), Value::Null);
     for (number, step) in case["step"].as_array().unwrap().iter().enumerate() {
-        let fields = "op service key address changes commit staged chunks supplied fingerprint_key";
+        let fields =
+            "op name service key address changes commit staged chunks supplied fingerprint_key";
         let mut request = pick(step, &Vec::from_iter(fields.split(' ')));
         for (op, field) in [("resolve", "service"), ("redact", "service"), ("apply", "changes")] {
             if let Some(argument) = step.get(op) {

@@ -20,6 +20,7 @@ mod screen;
 mod servers;
 mod team;
 mod terminal;
+mod tokens;
 mod vaults;
 
 use std::process::Command;

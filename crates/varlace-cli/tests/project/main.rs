@@ -2,8 +2,10 @@
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic, clippy::string_slice)]
 
 mod commands;
+mod declarations;
 mod dotenv;
 mod files;
+mod filters;
 mod gate;
 mod history;
 mod import;
@@ -59,6 +61,12 @@ fn the_manual_is_true() {
         user.write("shop/.env", "STRIPE_KEY=sk_test_4471\nWORKERS=4\n");
         follow(page, &user, &user.path("shop"));
     }
+}
+
+#[test]
+fn the_recipe_for_tokens_is_true() {
+    let user = Sandbox::with(include_str!("../../examples/backend/varlace.toml"));
+    follow("docs/recipes.md", &user, &user.path(""));
 }
 
 #[test]

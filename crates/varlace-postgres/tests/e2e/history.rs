@@ -2,7 +2,7 @@
 
 use std::time::{Duration, SystemTime};
 
-use varlace::{Change, Grants, ServiceAction, Set};
+use varlace::{Change, Declaration, Grants, ServiceAction, Set, ValueType};
 use varlace_postgres::{Author, Origin};
 
 use crate::support::by_host;
@@ -114,4 +114,34 @@ async fn a_prune_deletes_the_old_secrets_and_a_node_behind_it_still_catches_up()
     store.prune_audit("shop", 5).await.unwrap();
     assert_eq!(store.audit("shop", ..).await.unwrap(), []);
     store.verify("shop").await.unwrap();
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL"]
+async fn declarations_and_salts_reach_every_node_and_roll_back() {
+    let (database, store) = shop().await;
+    let warm = database.node().await;
+    let start = warm.read("shop").await.unwrap();
+    let level = Declaration::default().optional(true).one_of(["info"]);
+    let changes = [
+        Change::Declare { service: None, key: "LEVEL".into(), declaration: level },
+        Change::declare(
+            "web",
+            "N",
+            Declaration::default().optional(true).value_type(ValueType::Port),
+        ),
+        Change::set("web", "HASH", "${{ db.POSTGRES_PASSWORD | bcrypt(4) }}"),
+    ];
+    store.commit("shop", &changes, by_host("a")).await.unwrap();
+    let hash = value(&store, "web", "HASH").await;
+    for node in [warm, database.node().await] {
+        assert_eq!(value(&node, "web", "HASH").await, hash);
+        for key in ["LEVEL", "N"] {
+            let wrong = node.commit("shop", &[Change::set("web", key, "x")], by_host("b")).await;
+            assert_eq!(refusal(wrong), "wrong_shape");
+        }
+    }
+    store.rollback("shop", start.revision(), by_host("c")).await.unwrap();
+    let back = database.node().await.read("shop").await.unwrap();
+    assert_eq!(back.environment(), start.environment());
 }

@@ -32,19 +32,26 @@ impl Index {
         for table in &tables {
             for (key, variable) in table.variables.iter().filter(|(_, variable)| may_use(variable))
             {
-                for_each_use(syntax, table.service, variable, |wanted| {
-                    let found = wanted
-                        .service
-                        .map_or(&mut of_heirs, |name| of_services.entry(name).or_default());
-                    let holders = found
-                        .entry(wanted.key)
-                        .or_insert_with(|| Vec::with_capacity(USUAL_HOLDERS));
-                    let is_repeated =
-                        holders.last().is_some_and(|&(_, last)| std::ptr::eq(last, key));
-                    if !is_repeated {
-                        holders.push((table, key));
-                    }
-                });
+                for_each_use(
+                    syntax,
+                    table.service,
+                    variable,
+                    #[inline(always)]
+                    |wanted| {
+                        let found = match wanted.service {
+                            Some(name) => of_services.entry(name).or_default(),
+                            None => &mut of_heirs,
+                        };
+                        let holders = found
+                            .entry(wanted.key)
+                            .or_insert_with(|| Vec::with_capacity(USUAL_HOLDERS));
+                        let is_repeated =
+                            holders.last().is_some_and(|&(_, last)| std::ptr::eq(last, key));
+                        if !is_repeated {
+                            holders.push((table, key));
+                        }
+                    },
+                );
             }
         }
         let mut index = Self { heirs: uses(of_heirs), ..Self::default() };

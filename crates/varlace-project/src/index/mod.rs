@@ -20,7 +20,7 @@ pub(crate) use self::order::ServiceOrder;
 pub(crate) use self::readers::Readers;
 use self::references::for_each_use;
 pub(crate) use self::references::{
-    Named, expressions, host_named_by, hosts, names_own_key, references, target,
+    Named, expressions, host_named_by, hosts, lone_reference, names_own_key, references, target,
 };
 use self::uses::Uses;
 use crate::{Address, Edits, Environment, Variable};

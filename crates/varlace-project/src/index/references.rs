@@ -19,10 +19,10 @@ pub(super) struct Wanted<'a> {
 /// Most variables are plain text, which this tells without reading it.
 #[inline]
 pub(super) fn may_use(variable: &Variable) -> bool {
-    variable
-        .outline()
-        .is_some_and(|stored| stored.has_opener() || stored.produced().next().is_some())
-        || variable.is_opaque()
+    match variable.value() {
+        Some(stored) => stored.has_opener() || stored.produced().next().is_some(),
+        None => !variable.is_required(),
+    }
 }
 
 /// Gives `each` what a variable of `owner` uses, as often as it does.
@@ -34,9 +34,15 @@ pub(super) fn for_each_use<'a>(
     mut each: impl FnMut(Wanted<'a>),
 ) {
     let Some(stored) = variable.outline() else { return };
-    for (_, reference) in references(syntax, stored.text()) {
+    let wanted = |reference: Reference<'a>| {
         let service = reference.service.map(|service| service.text).or(owner);
-        each(Wanted { service, key: Some(reference.key.text) });
+        Wanted { service, key: Some(reference.key.text) }
+    };
+    match lone_reference(syntax, stored) {
+        Some(reference) => each(wanted(reference)),
+        None => {
+            references(syntax, stored.text()).for_each(|(_, reference)| each(wanted(reference)))
+        }
     }
     if variable.is_opaque() {
         each(Wanted { service: None, key: None });
@@ -44,6 +50,14 @@ pub(super) fn for_each_use<'a>(
     for service in stored.produced().filter_map(host_named_by) {
         each(Wanted { service: Some(service), key: None });
     }
+}
+
+/// The reference that is all of a value, as most are.
+#[inline(always)]
+pub(crate) fn lone_reference<'a>(syntax: &Syntax, stored: &'a Stored) -> Option<Reference<'a>> {
+    let mut segments = syntax.parse(stored.text());
+    let (_, reference) = segments.next_reference()?;
+    segments.is_done().then_some(reference)
 }
 
 /// The references of `text`, also those in filters' arguments, from left to right, each with the span of its expression.
@@ -62,19 +76,22 @@ pub(crate) fn references<'a>(
                 if let Some((source, reference)) = segments.next_reference() {
                     return Some((source.span(), reference));
                 }
-                let Segment::Expression(expression) = segments.next()? else { continue };
-                let span = expression.source.span();
-                let mut all = syntax.references(&expression).map(|reference| (span, reference));
-                let first = all.next();
-                rest.extend(all);
-                rest.reverse();
-                if first.is_some() {
-                    return first;
+                if segments.next_text().is_none() {
+                    rest = of_any_expression(syntax, segments.next()?);
                 }
             }
             rest.pop()
         },
     )
+}
+
+#[inline(never)]
+fn of_any_expression<'a>(syntax: &Syntax, segment: Segment<'a>) -> Vec<(Span, Reference<'a>)> {
+    let Segment::Expression(expression) = segment else { return Vec::new() };
+    let span = expression.source.span();
+    let mut all = Vec::from_iter(syntax.references(&expression).map(|reference| (span, reference)));
+    all.reverse();
+    all
 }
 
 pub(crate) fn expressions<'a>(

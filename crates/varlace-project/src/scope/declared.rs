@@ -44,20 +44,6 @@ impl<'a> Scope<'a> {
             .filter_map(|key| Some((key, self.declared(name, service, key).ok()?)))
             .collect()
     }
-
-    /// Until the release, its commit is made up, and so is whatever is injected with it.
-    fn injected_or_stand_in(
-        &self,
-        name: &'a str,
-        service: &'a Service,
-        key: &str,
-    ) -> Option<Value<'a>> {
-        let value = self.injected(name, service, key)?;
-        let is_made_up = self.true_values.is_none()
-            && self.commit.is_some()
-            && self.releasing(name, None).injected(name, service, key).as_ref() != Some(&value);
-        Some(if is_made_up { value.stand_in() } else { value })
-    }
 }
 
 /// The highest tier that declares `key` for a service.

@@ -104,6 +104,33 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// Before a release, its commit is made up, and so is whatever is injected with it.
+    #[inline]
+    fn makes_up_a_commit(&self) -> bool {
+        self.commit.is_some() && self.true_values.is_none()
+    }
+
+    fn injected_or_stand_in(
+        &self,
+        name: &'a str,
+        service: &'a Service,
+        key: &str,
+    ) -> Option<Value<'a>> {
+        self.injected(name, service, key).map(|value| self.or_stand_in(name, service, key, value))
+    }
+
+    fn or_stand_in(
+        &self,
+        name: &'a str,
+        service: &'a Service,
+        key: &str,
+        value: Value<'a>,
+    ) -> Value<'a> {
+        let without_commit = || self.releasing(name, None).injected(name, service, key);
+        let is_made_up = self.makes_up_a_commit() && without_commit().as_ref() != Some(&value);
+        if is_made_up { value.stand_in() } else { value }
+    }
+
     /// Gives `each` what a service sees, where its stored variables hide those that are `injected`.
     #[inline(always)]
     fn merge(
@@ -191,7 +218,7 @@ impl<'a> Source<'a> for Scope<'a> {
         }
         match self.environment.winner(service, key) {
             Some((_, variable)) => Ok(self.value(variable)),
-            None => self.injected(name, service, key).ok_or(Missing::Key),
+            None => self.injected_or_stand_in(name, service, key).ok_or(Missing::Key),
         }
     }
 
@@ -204,10 +231,13 @@ impl<'a> Source<'a> for Scope<'a> {
         let (name, service) = self.environment.entry(service).ok_or(Missing::Service)?;
         if self.environment.may_declare(service) {
             self.all_declared(name, service).into_iter().for_each(|(key, value)| each(key, value));
-        } else if service.injected.is_empty() {
+        } else if service.injected.is_empty() && !self.makes_up_a_commit() {
             self.merge(service, self.injected_by_dialect(name, service), each);
         } else {
-            self.merge(service, self.all_injected(name).into_iter(), each);
+            let injected = self.all_injected(name).into_iter();
+            let injected =
+                injected.map(|(key, value)| (key, self.or_stand_in(name, service, key, value)));
+            self.merge(service, injected, each);
         }
         Ok(())
     }

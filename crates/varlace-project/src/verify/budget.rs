@@ -9,6 +9,7 @@ use foldhash::HashMap;
 use varlace_ast::Stored;
 use varlace_resolve::{Resolver, Source, Value};
 
+use crate::Service;
 use crate::index::names_own_key;
 use crate::scope::Scope;
 
@@ -71,28 +72,32 @@ impl<'a> Budget<'a> {
     /// The bytes of a service's variables, if they all resolve.
     fn own_bytes(&mut self, name: &'a str) -> Option<usize> {
         let (environment, total) = (self.scope.environment, self.scope.dialect.policy.limits.total);
-        let mut bytes = self.injected_bytes(name)?;
         let service = environment.service(name)?;
         if environment.may_declare(service) {
-            for key in
-                environment.declared_keys(service).filter(|key| self.scope.get(name, key).is_ok())
-            {
+            self.check_declared(name, service)?;
+        }
+        // A fold takes the tiers in fewer steps than a loop does.
+        #[expect(clippy::manual_try_fold)]
+        environment.seen(service).fold(self.injected_bytes(name), |bytes, (key, variable)| {
+            let bytes = bytes?;
+            let length = match variable.outline() {
+                Some(stored) if stored.has_opener() => self.resolved_length(name, stored)?,
+                Some(stored) => self.plain_length(stored.text())?,
+                // It is required, unless it is optional and so absent.
+                None => self.scope.get(name, key).is_err().then_some(0)?,
+            };
+            bytes.checked_add(length).filter(|&bytes| bytes <= total)
+        })
+    }
+
+    /// Whether each declared variable that the service has resolves, and so is of the right shape.
+    fn check_declared(&mut self, name: &'a str, service: &'a Service) -> Option<()> {
+        for key in self.scope.environment.declared_keys(service) {
+            if self.scope.get(name, key).is_ok() {
                 self.resolver.variable(name, key).ok()?;
             }
         }
-        for (key, variable) in environment.seen(service) {
-            let Some(stored) = variable.outline() else {
-                // It is required, unless it is optional and so absent.
-                self.scope.get(name, key).err()?;
-                continue;
-            };
-            let length = match stored.has_opener() {
-                true => self.resolved_length(name, stored)?,
-                false => self.plain_length(stored.text())?,
-            };
-            bytes = bytes.checked_add(length).filter(|&bytes| bytes <= total)?;
-        }
-        Some(bytes)
+        Some(())
     }
 
     fn injected_bytes(&self, name: &'a str) -> Option<usize> {

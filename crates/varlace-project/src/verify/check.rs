@@ -1,13 +1,14 @@
 //! Every problem of every service.
 
-use varlace_ast::{Chain, Error, ErrorKind, Name, OnFault};
+use varlace_ast::{Chain, Error, ErrorKind, Name, OnFault, Stored};
 use varlace_resolve::{Policy, Resolver};
 
 use super::survey::{Survey, over_limit, rehearsal};
 use super::{Budget, urls, validity, words};
+use crate::index::lone_reference;
 use crate::problem::List;
 use crate::scope::{Scope, secrecy_of_outline};
-use crate::{Address, Dialect, Problem, Problems, Secrecy, Service, Variable};
+use crate::{Problem, Problems, Secrecy, Service, Variable};
 
 struct Check<'a> {
     scope: Scope<'a>,
@@ -27,10 +28,10 @@ pub(crate) fn check(scope: Scope<'_>) -> Problems {
             check.errors.push(problem);
         }
         if budget.bound(name).is_some() {
-            check.each_value(name, service, budget.resolver());
+            check.each_value(name, service, budget.resolver(), true);
         } else {
             check.release(name, &policy);
-            check.each_value(name, service, &mut scope.rehearsing(name).resolver());
+            check.each_value(name, service, &mut scope.rehearsing(name).resolver(), false);
         }
     }
     Problems { errors: check.errors.finish(scope), warnings: check.warnings.finish(scope) }
@@ -54,6 +55,7 @@ impl<'a> Check<'a> {
         name: &'a str,
         service: &'a Service,
         resolver: &mut Resolver<'a, Scope<'a>>,
+        is_sure_to_release: bool,
     ) {
         let Scope { dialect, environment, .. } = self.scope;
         for (key, variable) in environment.seen(service) {
@@ -69,14 +71,16 @@ impl<'a> Check<'a> {
             if validity::holds_nul(variable) {
                 self.errors.merge(placed(Error::new(ErrorKind::NulByte)), None);
             }
-            for mistake in misleading_calls(dialect, variable) {
-                let address =
-                    environment.address(name, key).unwrap_or_else(|| Address::new(Some(name), key));
-                self.warnings.merge(Problem::written(&mistake).in_variable(&address), None);
+            let Some(stored) = variable.outline() else { continue };
+            if stored.produced().next().is_some() {
+                self.warn_of_calls(name, key, variable);
             }
-            let Some(stored) = variable.outline().filter(|stored| stored.has_opener()) else {
+            // A reference that resolves, with nothing around it, leaves nothing to find.
+            if !stored.has_opener()
+                || is_sure_to_release && lone_reference(&dialect.syntax, stored).is_some()
+            {
                 continue;
-            };
+            }
             let mut warnings = urls::raw_references(dialect, resolver, name, stored);
             warnings.extend(words::keys_as_text(self.scope, Some(name), variable, None));
             for warning in warnings {
@@ -92,15 +96,17 @@ impl<'a> Check<'a> {
             }
         }
     }
-}
 
-/// The calls that were drawn, and that a new write would be refused for.
-fn misleading_calls(dialect: &Dialect, variable: &Variable) -> Vec<Error> {
-    let Some(stored) = variable.outline().filter(|stored| stored.produced().next().is_some())
-    else {
-        return Vec::new();
-    };
-    let (written, is_hidden) = (stored.written(), dialect.secrecy(variable) == Secrecy::Typed);
-    let segments = dialect.syntax.parse(&written);
-    segments.filter_map(|segment| dialect.evaluator().mistake(&segment, is_hidden)).collect()
+    /// Finds the calls that were drawn, and that a new write would be refused for.
+    fn warn_of_calls(&mut self, service: &str, key: &str, variable: &Variable) {
+        let Scope { dialect, environment, .. } = self.scope;
+        let Some(address) = environment.address(service, key) else { return };
+        let written = variable.outline().map(Stored::written).unwrap_or_default();
+        let is_hidden = dialect.secrecy(variable) == Secrecy::Typed;
+        for segment in dialect.syntax.parse(&written) {
+            if let Some(mistake) = dialect.evaluator().mistake(&segment, is_hidden) {
+                self.warnings.merge(Problem::written(&mistake).in_variable(&address), None);
+            }
+        }
+    }
 }

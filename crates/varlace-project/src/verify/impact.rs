@@ -8,7 +8,7 @@ use varlace_resolve::{Source, Value};
 
 use crate::index::{Index, Named, Readers};
 use crate::scope::Scope;
-use crate::{Edits, Environment};
+use crate::{Edits, Environment, Variable};
 
 pub(crate) struct Impact<'a> {
     /// By service, the keys of either state that may resolve differently. A new service may have none.
@@ -97,13 +97,14 @@ fn with_same_text<'a>(
     for Redeclared { service, key, .. } in edits.redeclared(before) {
         places.push((service, key));
     }
-    for address in edits.addresses() {
-        let mut stored =
-            [before, after].into_iter().filter_map(|state| state.stored(address)?.outline());
-        if stored.any(|stored| stored.salts().next().is_some()) {
-            places.push((address.service(), address.key.as_str()));
-        }
-    }
+    let has_salts = |variable: &Variable| {
+        variable.outline().is_some_and(|stored| stored.salts().next().is_some())
+    };
+    let put = edits.put.iter().filter(|put| has_salts(&put.variable)).map(|put| &put.address);
+    let deleted =
+        edits.deleted.iter().filter(|address| before.stored(address).is_some_and(has_salts));
+    places.extend(put.chain(deleted).map(|address| (address.service(), address.key.as_str())));
+
     let mut variables = Vec::new();
     for (service, key) in places {
         match service {

@@ -59,7 +59,11 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         let node = &memo[frame.id];
         let mut taint = Taint::default();
         let first_input = match input {
-            Meaning::Text(text) => text,
+            Meaning::Text(text) => {
+                // In an outline, a string may stand for a draw.
+                taint.is_unknown = node.is_unknown;
+                text
+            }
             Meaning::Variable(id) => read(memo, *id, &mut taint),
         };
         let mut is_of_own_string =

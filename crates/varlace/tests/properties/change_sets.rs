@@ -5,7 +5,7 @@ use varlace::{Change, Environment, Fork, Install, Variable};
 
 use crate::generate::{dialect, noise, template};
 use crate::history::for_each_step;
-use crate::model::COMMIT;
+use crate::model::{COMMIT, Failure};
 use crate::{config, engine};
 
 #[test]
@@ -16,7 +16,7 @@ fn a_release_is_the_models_and_an_environment_survives_json() {
         let json = serde_json::to_string(environment).unwrap();
         assert_eq!(&serde_json::from_str::<Environment>(&json).unwrap(), environment);
 
-        let world = step.world(environment);
+        let world = step.world(environment).at_the_release();
         for (service, _) in environment.services() {
             let released = step.engine.resolve_at(environment, service, COMMIT).map(|release| {
                 let values = release.iter();
@@ -26,13 +26,16 @@ fn a_release_is_the_models_and_an_environment_survives_json() {
             });
             let expected = world.release(service).map(|(values, _)| values);
             tally.count(if expected.is_ok() { "released" } else { "failed" });
+            if let Err(Failure(code, _)) = expected {
+                tally.count(code);
+            }
             assert_eq!(
                 released.map_err(|problem| problem.code()),
                 expected.map_err(|failure| failure.0)
             );
         }
     });
-    tally.assert_floors(&[("released", 2_500), ("failed", 500)]);
+    tally.assert_floors(&[("released", 2_500), ("failed", 500), ("wrong_shape", 50)]);
 }
 
 #[test]
@@ -42,10 +45,10 @@ fn a_rename_and_its_inverse_change_nothing() {
         let (inverse, new_names) = match rename.clone() {
             Change::RenameService { service, to } => (
                 Change::rename_service(&to, service),
-                vec![format!("{{{to}."), format!("host({to})")],
+                vec![format!("{{{to}."), format!("({to}."), format!("host({to})")],
             ),
             Change::RenameKey { service, key, to } => {
-                let names = [".#}", ".#|", "{#}", "{#|"].map(|form| form.replace('#', &to));
+                let names = [".#}", ".#|", ".#)", "{#}", "{#|"].map(|form| form.replace('#', &to));
                 (Change::RenameKey { service, key: to, to: key }, names.to_vec())
             }
             _ => return,

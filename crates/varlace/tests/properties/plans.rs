@@ -35,10 +35,13 @@ fn reach(world: &World, service: &str) -> BTreeSet<String> {
     while let Some(service) = stack.pop() {
         for key in world.keys(&service) {
             for piece in world.get(&service, &service, &key).unwrap().pieces.unwrap_or_default() {
-                if let Piece::Reference { service: Some(target), .. } = piece
-                    && reached.insert(target.clone())
+                let Piece::Reference { service: named, .. } = &piece else { continue };
+                for target in
+                    named.iter().chain(piece.arguments().into_iter().map(|(name, _)| name))
                 {
-                    stack.push(target);
+                    if reached.insert(target.clone()) {
+                        stack.push(target.clone());
+                    }
                 }
             }
         }

@@ -20,6 +20,17 @@ fn most_changes_are_accepted() {
         let environment = plan.environment();
         let expressions =
             serde_json::to_string(&step.engine.view(environment)).unwrap().matches("${{").count();
+        for written in step.changes.iter().filter_map(|change| serde_json::to_string(change).ok()) {
+            for filter in
+                ["|with(", "|hash", "|length"].into_iter().filter(|name| written.contains(name))
+            {
+                tally.count(filter);
+            }
+            tally.count_if(
+                "default of a reference",
+                written.split("|default(").skip(1).any(|rest| !rest.starts_with('\'')),
+            );
+        }
         tally.count_if("with 20 expressions", expressions >= 20);
         // Up to 16, the resolver looks through them and does not hash.
         let reaches_far = environment.services().any(|(name, _)| {
@@ -44,6 +55,11 @@ fn most_changes_are_accepted() {
         ("rotate", 50),
         ("update_service", 50),
         ("install", 15),
+        ("declare", 50),
+        ("|with(", 8),
+        ("|hash", 6),
+        ("|length", 8),
+        ("default of a reference", 8),
         ("with 20 expressions", 300),
         ("reaching 17 variables of other services", 30),
     ]);
@@ -87,6 +103,9 @@ fn each_refusal_is_necessary() {
         ("too_deep", 1),
         ("expanded_too_large", 1),
         ("total_too_large", 1),
+        ("wrong_shape", 5),
+        ("filter_failed", 1),
+        ("too_much_work", 1),
     ]);
 }
 
@@ -117,6 +136,9 @@ fn references<'a>(world: &'a World, error: &Problem) -> Vec<(Option<&'a str>, &'
     for piece in tier[error.key().unwrap()].pieces.iter().flatten() {
         if let Piece::Reference { service, key, default, .. } = piece {
             references.push((service.as_deref(), key.as_str(), *default));
+        }
+        for (service, key) in piece.arguments() {
+            references.push((Some(service), key, false));
         }
     }
     references
@@ -152,15 +174,26 @@ fn cannot_be_made(step: &Step<'_>, error: &Problem) -> bool {
     let inherits = |service: &model::Service, key: &str| {
         service.inherits && !service.variables.contains_key(key) && !service.file.contains_key(key)
     };
+    let has_key = |service: &str, key: &String| {
+        world.keys(service).contains(key) || world.declaration(service, key).is_some()
+    };
     match (error.code(), last) {
         ("key_exists", Change::RenameKey { service: Some(service), to, .. }) => {
-            world.keys(service).contains(to)
+            has_key(service, to)
+        }
+        ("not_allowed_here", Change::Require { service, key }) => {
+            let declaration = match service {
+                Some(service) => world.declaration(service, key),
+                None => world.declarations.get(key).cloned(),
+            };
+            declaration.is_some_and(|declaration| declaration.optional == Some(true))
         }
         ("key_exists", Change::RenameKey { key, to, .. }) => {
-            let clashes = |(name, service)| {
-                inherits(service, key) && world.keys(String::as_str(name)).contains(to)
-            };
-            world.shared.contains_key(to) || world.services.iter().any(clashes)
+            let clashes =
+                |(name, service)| inherits(service, key) && has_key(String::as_str(name), to);
+            world.shared.contains_key(to)
+                || world.declarations.contains_key(to)
+                || world.services.iter().any(clashes)
         }
         // A shared value's `${{ KEY }}` means the renamed variable for some of its apps only.
         ("not_allowed_here", Change::RenameKey { service, key, .. }) => {

@@ -23,7 +23,7 @@ fn tier(size: std::ops::Range<usize>) -> impl Strategy<Value = Tier> {
     let piece = prop_oneof![
         50 => "[xé\"]{0,9}".prop_map(Piece::Text),
         50 => (service, select(KEYS), any::<bool>(), prop::bool::weighted(0.2))
-            .prop_map(|(service, key, default, json)| Piece::Reference { service: service.map(str::to_owned), key: key.into(), default, json }),
+            .prop_map(|(service, key, default, json)| Piece::Reference { service: service.map(str::to_owned), key: key.into(), default, json, fallback: None, filter: None }),
         1 => Just(Piece::Malformed),
         1 => Just(Piece::Call),
     ];
@@ -46,7 +46,10 @@ fn world() -> impl Strategy<Value = World> {
                 dialect,
                 shared,
                 services,
+                declarations: Default::default(),
                 required: Required::Fails,
+                is_ahead: false,
+                slow_runs: 0,
                 depth,
                 stored,
                 expanded,

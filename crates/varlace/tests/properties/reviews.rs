@@ -8,6 +8,7 @@ use crate::history::{Dice, Generator, for_each_step};
 /// What a plan writes, and which values it changes.
 fn deeds(plan: &Plan) -> impl PartialEq + std::fmt::Debug + use<> {
     let edits = plan.delta().edits().clone();
+    let before = &plan.undo().apply_to(plan.environment()).unwrap();
     let effects = plan.effects().iter().flat_map(|(service, effects)| {
         effects.iter().map(move |effect| (service.clone(), effect.key.clone(), effect.action))
     });
@@ -30,8 +31,11 @@ fn deeds(plan: &Plan) -> impl PartialEq + std::fmt::Debug + use<> {
         let changes = |name: &str| service.settings.iter().any(|setting| setting == name);
         after.port.take_if(|_| !changes("port"));
         after.inherit &= changes("inherit");
+        after.declarations.clear();
     }
-    (edits.put, edits.deleted, services, Vec::from_iter(effects), replaced)
+    let declared = edits.redeclared(before).into_iter().map(|each| format!("{each:?}"));
+    let declared = Vec::from_iter(declared);
+    (declared, edits.put, edits.deleted, services, Vec::from_iter(effects), replaced)
 }
 
 #[test]

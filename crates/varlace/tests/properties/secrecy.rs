@@ -6,7 +6,10 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use varlace::ast::Stored;
-use varlace::{Change, Engine, Environment, Install, Place, Problem, Set, Subject, Variable};
+use varlace::{
+    Change, Declaration, Engine, Environment, Install, Place, Problem, Set, Subject, ValueType,
+    Variable,
+};
 
 use crate::generate::{dialect, noise, start, template};
 use crate::{config, engine};
@@ -37,6 +40,13 @@ pub(crate) fn secret() -> impl Strategy<Value = String> {
         "${{ randomInt(#) }}",
         "${{ K# | default(#, #) }}",
         "${{ a.X }}#",
+        "${{ A | default(a.K#) }}",
+        "${{ '{}' | jwt(s#.K#) }}",
+        "${{ '#' | jwt(a.A) }}",
+        "${{ '{}' | jwt(K#) }}",
+        "${{ '#' | bcrypt(#) }}",
+        "${{ secret(16, '0-9#') }}",
+        "${{ secret_hex(#) }}",
         "\0#",
     ];
     let piece =
@@ -77,9 +87,11 @@ proptest! {
     #![proptest_config(config())]
 
     #[test]
-    fn a_write_tells_nothing(dialect in dialect(), secret in secret(), place in select(&[Place::Variable, Place::File][..])) {
+    fn a_write_tells_nothing(dialect in dialect(), secret in secret(), place in select(&[Place::Variable, Place::File][..]), is_declared in prop::bool::weighted(0.2)) {
         let engine = engine(dialect);
         let changes = [Set::new("a", "X", secret.as_str()).secret(true).place(place).into(), Change::set("b", "Y", "<${{ a.X }}>")];
+        let shape = Declaration::default().value_type(ValueType::Integer);
+        let changes = Vec::from_iter(changes.into_iter().chain(is_declared.then(|| Change::declare("b", "Y", shape))));
         let mut told = format!("{changes:?} {:?}", engine.dialect().syntax.parse(&secret).collect::<Vec<_>>());
         match engine.apply(&start(), changes) {
             Ok(plan) => {

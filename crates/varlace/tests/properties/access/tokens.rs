@@ -11,7 +11,7 @@ use crate::history::{Dice, KEYS, SERVICES};
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<\d+>").unwrap());
 static REFERENCE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\$\{\{ ?(?:([a-j])\.)?([A-Z_]+) ?[|}]").unwrap());
+    LazyLock::new(|| Regex::new(r"[{(] ?(?:([a-j])\.)?([A-Z_]+) ?[|})]").unwrap());
 
 type Tokens = BTreeSet<String>;
 

@@ -2,7 +2,8 @@
 
 use serde_json::json;
 use varlace::{
-    AddService, Change, Engine, Environment, Install, Kind, Place, Set, UpdateService, Variable,
+    AddService, Change, Declaration, Engine, Environment, Install, Kind, Place, Set, UpdateService,
+    ValueType, Variable,
 };
 
 use super::dice::Dice;
@@ -54,7 +55,7 @@ impl Generator {
     }
 
     fn change(&mut self, state: &Environment) -> Option<Change> {
-        Some(match self.dice.below(40) {
+        Some(match self.dice.below(43) {
             0..14 => self.set(state)?,
             14..18 => {
                 let (service, key, place) = self.stored(state, |_| true)?;
@@ -88,7 +89,8 @@ impl Generator {
             38 => Change::host_pattern(Some(
                 self.dice.pick::<&str>(&["{slug}", "{slug}.a-long-domain.example"]),
             )),
-            _ => self.install(state)?,
+            39 => self.install(state)?,
+            _ => self.declare(state)?,
         })
     }
 
@@ -109,6 +111,27 @@ impl Generator {
         };
         let set = if is_literal { set.literal() } else { set };
         Some(if self.dice.chance(30) { set.secret(self.dice.chance(70)) } else { set }.into())
+    }
+
+    fn declare(&mut self, state: &Environment) -> Option<Change> {
+        let (service, key, _) = self.stored(state, |_| true)?;
+        let key = if self.dice.chance(20) { self.key() } else { key };
+        let declaration = Declaration::default();
+        let declaration = match self.dice.below(10) {
+            0 => declaration,
+            1 => declaration.value_type(ValueType::Integer),
+            2 => declaration.one_of(["v", "x", "xx"]),
+            3 => declaration.description("said"),
+            // No pattern may tell one draw from another, since a property draws again.
+            4..7 => declaration.pattern("[^+\"]*"),
+            _ => declaration.pattern(".{1,20}"),
+        };
+        let declaration = if self.dice.chance(50) {
+            declaration.optional(self.dice.chance(80))
+        } else {
+            declaration
+        };
+        Some(Change::Declare { service, key, declaration })
     }
 
     fn install(&mut self, state: &Environment) -> Option<Change> {

@@ -9,6 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use proptest::test_runner::RngSeed;
 use varlace::dialect::Injected;
+use varlace::resolve::Filter;
 use varlace::{Change, Dialect, Engine, Environment, Options, Plan, Problems, Snapshot};
 
 pub(crate) use self::changes::Generator;
@@ -16,7 +17,7 @@ pub(crate) use self::dice::Dice;
 pub(crate) use self::tally::Tally;
 pub(crate) use self::values::{KEYS, SERVICES};
 use crate::config;
-use crate::model::World;
+use crate::model::{World, filters};
 
 const STEPS: usize = 30;
 
@@ -105,9 +106,27 @@ fn engine(name: &str, tight: bool) -> Engine {
             .with_injected("PORT", Injected::private_port())
             .with_injected("COMMIT", Injected::new(|facts| Some(facts.commit?.into())));
     }
+    dialect = with_filters(dialect);
     dialect.databases = Dialect::standard().databases;
     let limits = &mut dialect.policy.limits;
     (limits.depth, limits.stored, limits.expanded, limits.total) =
         if tight { (3, 400, 200, 450) } else { (6, 1_000, 5_000, 100_000) };
+    limits.slow_runs = if tight { 1 } else { 4 };
     Engine::new(dialect).with_seed(1)
+}
+
+/// One of each kind that a host can add: with a reference, slow and salted, and public.
+fn with_filters(dialect: Dialect) -> Dialect {
+    let with = Filter::with_arguments(1, |input, arguments, output| {
+        output.extend([input, "+", &arguments[0]])
+    });
+    let hash = Filter::fallible(0..=0, |input, output| {
+        output.push_str(&filters::hash(input.text, input.salt));
+        Ok(())
+    });
+    let length = Filter::new(|input, output| output.push_str(&input.len().to_string()));
+    dialect
+        .with_filter("with", with.checking(filters::check_with))
+        .with_filter("hash", hash.checking(filters::check_hash).salted().slow(filters::HASH_LENGTH))
+        .with_filter("length", length.public())
 }

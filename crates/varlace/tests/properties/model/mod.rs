@@ -1,9 +1,15 @@
 //! The rules of a release, written as plainly as they can be: recursive, with nothing remembered,
 //! on values that were never text. It shares no code with the engine.
 
+pub(crate) mod filters;
 mod read;
+mod shapes;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::slice::Iter;
+
+use self::filters::Filter;
+use self::shapes::{Declaration, Declarations};
 
 pub(crate) type Name = (String, String);
 pub(crate) type Tier = BTreeMap<String, Variable>;
@@ -20,6 +26,9 @@ pub(crate) enum Piece {
         service: Option<String>,
         key: String,
         default: bool,
+        /// What its `default` references, in place of the text `d`.
+        fallback: Option<Name>,
+        filter: Option<Filter>,
         json: bool,
     },
     Malformed,
@@ -34,6 +43,7 @@ pub(crate) struct Variable {
     pub(crate) is_injected: bool,
     /// The bytes of its text, where that is not as `spell` has it.
     pub(crate) size: Option<usize>,
+    pub(crate) salts: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -44,6 +54,7 @@ pub(crate) struct Service {
     pub(crate) gets_commit: bool,
     pub(crate) file: Tier,
     pub(crate) variables: Tier,
+    pub(crate) declarations: Declarations,
 }
 
 /// What a release makes of a required variable.
@@ -62,7 +73,12 @@ pub(crate) struct World {
     pub(crate) dialect: &'static str,
     pub(crate) shared: Tier,
     pub(crate) services: BTreeMap<String, Service>,
+    pub(crate) declarations: Declarations,
     pub(crate) required: Required,
+    /// Whether it is a check ahead of a release. That cannot judge what is made of the commit, a
+    /// required variable or a slow filter.
+    pub(crate) is_ahead: bool,
+    pub(crate) slow_runs: usize,
     pub(crate) depth: usize,
     pub(crate) stored: usize,
     pub(crate) expanded: usize,
@@ -86,7 +102,7 @@ impl World {
             Piece::Quoted(text) => format!("${{{{ {text:?} }}}}"),
             Piece::Malformed => "${{ ? ? }}".into(),
             Piece::Call => "${{ secret(20) }}".into(),
-            Piece::Reference { service, key, default, json } => {
+            Piece::Reference { service, key, default, json, .. } => {
                 let has_filters = self.dialect == "standard";
                 let service =
                     service.as_ref().map_or(String::new(), |service| format!("{service}."));
@@ -115,17 +131,34 @@ impl World {
         let stored = self.tiers(service)?.into_iter().find_map(|tier| tier.get(key)).cloned();
         let is_commit =
             key == "COMMIT" && service == released && self.services[service].gets_commit;
-        stored.or(is_commit.then(|| Variable::injected(COMMIT)))
+        let seen = stored.or(is_commit.then(|| Variable::injected(COMMIT)));
+        let Some(declaration) = self.declaration(service, key) else { return seen };
+        // A declared variable is required, unless it is optional.
+        let seen = seen.unwrap_or_default();
+        (seen.pieces.is_some() || declaration.optional != Some(true)).then_some(seen)
+    }
+
+    pub(crate) fn declaration(&self, service: &str, key: &str) -> Option<Declaration> {
+        let service = self.services.get(service)?;
+        let shared = self.declarations.get(key).filter(|_| service.inherits);
+        Declaration::merged(service.declarations.get(key), shared)
     }
 
     pub(crate) fn keys(&self, service: &str) -> BTreeSet<String> {
         let keys = self.tiers(service).into_iter().flatten().flat_map(|tier| tier.keys().cloned());
         let gets_commit = self.services.get(service).is_some_and(|service| service.gets_commit);
-        keys.chain(gets_commit.then(|| "COMMIT".to_owned())).collect()
+        let own = self.services.get(service).into_iter().flat_map(|own| own.declarations.keys());
+        let declared = own.chain(self.declarations.keys()).cloned();
+        let keys = keys.chain(gets_commit.then(|| "COMMIT".to_owned())).chain(declared);
+        keys.filter(|key| self.get(service, service, key).is_some()).collect()
     }
 
     pub(crate) fn where_required(&self, required: Required) -> Self {
         Self { required, ..self.clone() }
+    }
+
+    pub(crate) fn at_the_release(self) -> Self {
+        Self { is_ahead: false, ..self }
     }
 
     fn walk<'a>(&'a self, released: &'a str) -> Walk<'a> {
@@ -135,6 +168,8 @@ impl World {
             stack: vec![],
             counted: BTreeSet::new(),
             total: 0,
+            slow_runs: 0,
+            unknowns: 0,
             warnings: vec![],
         }
     }
@@ -161,6 +196,18 @@ impl World {
     }
 }
 
+impl Piece {
+    /// What its filters reference.
+    pub(crate) fn arguments(&self) -> Vec<&Name> {
+        let Self::Reference { fallback, filter, .. } = self else { return Vec::new() };
+        let of_filter = match filter {
+            Some(Filter::With(name)) => Some(name),
+            _ => None,
+        };
+        fallback.iter().chain(of_filter).collect()
+    }
+}
+
 impl Variable {
     fn injected(text: &str) -> Self {
         Self { pieces: Some(vec![Piece::Text(text.into())]), is_injected: true, ..Self::default() }
@@ -177,6 +224,9 @@ struct Walk<'a> {
     stack: Vec<Name>,
     counted: BTreeSet<Name>,
     total: usize,
+    slow_runs: usize,
+    /// How often it has met what only the release knows. A value is made of such if this has grown.
+    unknowns: usize,
     warnings: Vec<&'static str>,
 }
 
@@ -196,7 +246,12 @@ impl Walk<'_> {
         if variable.pieces.is_none() && world.required == Required::Fails {
             return self.fail("unset", 0);
         }
+        let unknowns = self.unknowns;
+        if world.is_ahead && (variable.pieces.is_none() || name.1 == "COMMIT") {
+            self.unknowns += 1;
+        }
         let pieces = variable.pieces.unwrap_or_default();
+        let mut salts = variable.salts.iter();
         if let Some(first) = earlier {
             return self.fail("cycle", first);
         }
@@ -218,7 +273,7 @@ impl Walk<'_> {
         for group in pieces.chunk_by(|a, b| is_text(a) && is_text(b)) {
             let mut more = Runs::new();
             for piece in group {
-                more.extend(self.piece(&name.0, piece, is_new)?);
+                more.extend(self.piece(&name.0, piece, is_new, &mut salts)?);
             }
             self.total += if is_new { text_of(&more).len() } else { 0 };
             runs.extend(more);
@@ -229,6 +284,10 @@ impl Walk<'_> {
                 return self.fail("total_too_large", 0);
             }
         }
+        let declaration = world.declaration(&name.0, &name.1).unwrap_or_default();
+        if self.unknowns == unknowns && !declaration.allows(&text_of(&runs)) {
+            return self.fail("wrong_shape", 0);
+        }
         self.stack.pop();
         Ok(if variable.secret || world.dialect == "shed" && !variable.is_injected {
             vec![(text_of(&runs), true)]
@@ -237,7 +296,13 @@ impl Walk<'_> {
         })
     }
 
-    fn piece(&mut self, owner: &str, piece: &Piece, is_new: bool) -> Result<Runs, Failure> {
+    fn piece(
+        &mut self,
+        owner: &str,
+        piece: &Piece,
+        is_new: bool,
+        salts: &mut Iter<'_, String>,
+    ) -> Result<Runs, Failure> {
         let world = self.world;
         let as_text = vec![(world.spell(piece), false)];
         let (runs, warning) = match (piece, world.dialect) {
@@ -249,7 +314,7 @@ impl Walk<'_> {
             (Piece::Call, "standard") => return self.fail("not_allowed_here", 0),
             (Piece::Call, "shed") => (vec![], Some("unknown_key")),
             (Piece::Call, _) => (as_text, Some("not_allowed_here")),
-            (Piece::Reference { service, key, default, json }, dialect) => {
+            (Piece::Reference { service, key, default, fallback, filter, json }, dialect) => {
                 let service = service.as_deref().unwrap_or(owner);
                 let has_value =
                     |target: Variable| target.pieces.is_some() || world.required == Required::Empty;
@@ -258,14 +323,30 @@ impl Walk<'_> {
                     .get(service)
                     .map(|_| world.get(self.released, service, key).map(has_value));
                 let missing = if target.is_none() { "unknown_service" } else { "unknown_key" };
-                let (mut runs, warning) = match target {
-                    Some(None | Some(false)) if *default && dialect == "standard" => {
-                        (vec![("d".into(), false)], None)
+                let has_default = *default && dialect == "standard";
+                // Every name of an expression is looked up before any is read.
+                if matches!(target, Some(Some(_))) || target.is_some() && has_default {
+                    for (service, key) in piece.arguments() {
+                        if !world.services.contains_key(service) {
+                            return self.fail("unknown_service", 0);
+                        } else if world.get(self.released, service, key).is_none() {
+                            return self.fail("unknown_key", 0);
+                        }
                     }
+                }
+                let unknowns = self.unknowns;
+                let (mut runs, warning) = match target {
+                    Some(None | Some(false)) if has_default => match fallback {
+                        Some(fallback) => (self.variable(fallback.clone())?, None),
+                        None => (vec![("d".into(), false)], None),
+                    },
                     Some(Some(_)) => (self.variable((service.into(), key.clone()))?, None),
                     _ if matches!(dialect, "shed" | "railway") => (vec![], Some(missing)),
                     _ => return self.fail(missing, 0),
                 };
+                if let Some(filter) = filter {
+                    runs = self.filtered(filter, runs, unknowns, is_new, salts)?;
+                }
                 if *json && dialect == "standard" {
                     runs = vec![(
                         format!("{:?}", text_of(&runs)),

@@ -3,6 +3,8 @@
 use serde_json::Value;
 use varlace::{Engine, Environment};
 
+use super::filters::Filter;
+use super::shapes::Declarations;
 use super::{Piece, Required, Service, Tier, Variable, World};
 
 impl World {
@@ -28,6 +30,7 @@ impl World {
                 gets_commit: is_injected,
                 file: tier(&service["file"]),
                 variables: tier(&service["variables"]),
+                declarations: declarations(service),
             };
             services.insert(name.clone(), read);
         }
@@ -36,7 +39,10 @@ impl World {
             dialect,
             shared: tier(&json["shared"]),
             services,
+            declarations: declarations(&json),
             required: Required::Fails,
+            is_ahead: true,
+            slow_runs: limits.slow_runs,
             depth: limits.depth,
             stored: limits.stored,
             expanded: limits.expanded,
@@ -45,11 +51,19 @@ impl World {
     }
 }
 
+fn declarations(owner: &Value) -> Declarations {
+    serde_json::from_value::<Option<_>>(owner["declarations"].clone()).unwrap().unwrap_or_default()
+}
+
 fn tier(variables: &Value) -> Tier {
     let mut tier = Tier::new();
     for (key, variable) in variables.as_object().into_iter().flatten() {
         let text = variable["value"].as_str();
+        let produced =
+            variable["parts"].as_array().into_iter().flatten().map(|part| &part["produced"]);
+        let salts = produced.filter(|produced| produced["origin"]["draw"] == "salt");
         let read = Variable {
+            salts: salts.map(|salt| salt["result"].as_str().unwrap().into()).collect(),
             pieces: text.map(pieces),
             secret: variable["secret"] == true,
             is_injected: false,
@@ -81,7 +95,15 @@ fn expression(body: &str) -> Piece {
         Some((service, key)) => (Some(service.into()), key.into()),
         None => (None, target.into()),
     };
+    let argument = |filter: &str| {
+        let (service, key) = body.split_once(filter)?.1.split_once(')')?.0.split_once('.')?;
+        Some((service.into(), key.into()))
+    };
+    let without_argument = [("|hash", Filter::Hash), ("|length", Filter::Length)];
+    let without_argument = without_argument.into_iter().find(|(name, _)| body.contains(name));
     Piece::Reference {
+        fallback: argument("|default("),
+        filter: argument("|with(").map(Filter::With).or(without_argument.map(|(_, filter)| filter)),
         service,
         key,
         default: body.contains("default"),
