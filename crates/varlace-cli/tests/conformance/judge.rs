@@ -38,7 +38,7 @@ impl Judge {
         };
         match field {
             "resolve" | "apply" | "redact" | "commit" | "staged" | "chunks" => true,
-            "op" | "service" | "key" | "address" | "changes" => true,
+            "op" | "name" | "service" | "key" | "address" | "changes" => true,
             "access" | "supplied" | "fingerprint_key" => true,
             "has" => self.has(expected, answer),
             "lacks" => {

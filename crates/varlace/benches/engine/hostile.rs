@@ -1,10 +1,11 @@
 //! How time grows on input that is made to be slow.
 
 use criterion::Criterion;
+use serde_json::json;
 use varlace::{Change, Engine, Environment};
 
 use crate::compare;
-use crate::workload::web;
+use crate::workload::{environment, release, web};
 
 pub(crate) fn doubling(levels: usize, leaf: &str) -> Environment {
     let rungs = (0..levels).map(|n| (format!("V{n}"), format!("${{{{ V{} }}}}", n + 1).repeat(2)));
@@ -37,4 +38,29 @@ pub(crate) fn bench(criterion: &mut Criterion) {
         engine.apply(&wide, (0..100).map(set))
     };
     compare(criterion, "suggestions", || write("UR").unwrap_err(), || write("URL").unwrap());
+    hashes(criterion, engine);
+    pattern(criterion, engine);
+}
+
+fn hashes(criterion: &mut Criterion, engine: &Engine) {
+    let set = |n: usize| Change::set("web", format!("V{n}"), "${{ secret(24) | bcrypt }}");
+    let plan = engine.apply(&web([]), (0..16).map(set)).unwrap();
+    let check = || assert!(engine.check(plan.environment()).is_empty());
+    compare(criterion, "hashes", check, || release(engine, plan.environment(), "web"));
+}
+
+/// Every state of this pattern stays alive, and it is near the largest that is taken.
+fn pattern(criterion: &mut Criterion, engine: &Engine) {
+    let declared = |bytes: usize| {
+        let (variables, declarations) =
+            (json!({ "A": "a".repeat(bytes) }), json!({ "A": { "pattern": "(?:a*){250}" } }));
+        environment(json!({ "web": { "variables": variables, "declarations": declarations } }))
+    };
+    let (long, short) = (declared(4_096), declared(512));
+    compare(
+        criterion,
+        "pattern",
+        || release(engine, &long, "web"),
+        || release(engine, &short, "web"),
+    );
 }

@@ -61,13 +61,13 @@ fn a_rename_and_its_inverse_change_nothing() {
         let (engine, renamed) = (step.engine, there.environment());
         assert_ne!(renamed, step.before);
         let back = match (engine.apply(renamed, [inverse.clone()]), &inverse) {
-            // The old key was in two tiers, so the other one holds it still.
+            // The old key was in two tiers, so the other one holds or declares it still.
             (Err(refused), Change::RenameKey { to, .. })
                 if refused.errors[0].code() == "key_exists" =>
             {
-                return assert!(
-                    renamed.services().any(|(name, _)| renamed.variable(name, to).is_some())
-                );
+                let is_held =
+                    renamed.services().any(|(name, _)| renamed.variable(name, to).is_some());
+                return assert!(is_held || renamed.declarations.contains_key(to));
             }
             (back, _) => back.unwrap(),
         };

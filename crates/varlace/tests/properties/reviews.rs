@@ -30,6 +30,7 @@ fn deeds(plan: &Plan) -> impl PartialEq + std::fmt::Debug + use<> {
         let Some(after) = &mut service.after else { continue };
         let changes = |name: &str| service.settings.iter().any(|setting| setting == name);
         after.port.take_if(|_| !changes("port"));
+        after.host.take_if(|_| !changes("host"));
         after.inherit &= changes("inherit");
         after.declarations.clear();
     }
