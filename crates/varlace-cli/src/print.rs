@@ -124,7 +124,7 @@ pub(crate) fn without_value(declaration: Option<&Declaration>) -> &'static str {
 /// What a variable is for and what it must be, if anything is said of that.
 pub(crate) fn declared(declaration: &Declaration) -> Option<String> {
     let said = [
-        declaration.description.clone(),
+        declaration.description.clone().filter(|text| !text.is_empty()),
         declaration.value_type.map(|name| name.to_string()),
         declaration.one_of.as_ref().map(|values| format!("one of: {}", list(values))),
         declaration.pattern.as_ref().map(|pattern| format!("pattern: {pattern}")),

@@ -77,7 +77,6 @@ impl<'a> Budget<'a> {
             self.check_declared(name, service)?;
         }
         // A fold takes the tiers in fewer steps than a loop does.
-        #[expect(clippy::manual_try_fold)]
         environment.seen(service).fold(self.injected_bytes(name), |bytes, (key, variable)| {
             let bytes = bytes?;
             let length = match variable.outline() {

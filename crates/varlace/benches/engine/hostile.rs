@@ -45,7 +45,7 @@ pub(crate) fn bench(criterion: &mut Criterion) {
 fn hashes(criterion: &mut Criterion, engine: &Engine) {
     let set = |n: usize| Change::set("web", format!("V{n}"), "${{ secret(24) | bcrypt }}");
     let plan = engine.apply(&web([]), (0..16).map(set)).unwrap();
-    let check = || assert!(engine.check(plan.environment()).is_empty());
+    let check = || assert!(engine.check(plan.environment()).errors.is_empty());
     compare(criterion, "hashes", check, || release(engine, plan.environment(), "web"));
 }
 
