@@ -76,17 +76,17 @@ impl<'a> Budget<'a> {
         if environment.may_declare(service) {
             self.check_declared(name, service)?;
         }
-        // A fold takes the tiers in fewer steps than a loop does.
-        environment.seen(service).fold(self.injected_bytes(name), |bytes, (key, variable)| {
-            let bytes = bytes?;
+        let mut bytes = self.injected_bytes(name)?;
+        for (key, variable) in environment.seen(service) {
             let length = match variable.outline() {
                 Some(stored) if stored.has_opener() => self.resolved_length(name, stored)?,
                 Some(stored) => self.plain_length(stored.text())?,
                 // It is required, unless it is optional and so absent.
                 None => self.scope.get(name, key).is_err().then_some(0)?,
             };
-            bytes.checked_add(length).filter(|&bytes| bytes <= total)
-        })
+            bytes = bytes.checked_add(length).filter(|&bytes| bytes <= total)?;
+        }
+        Some(bytes)
     }
 
     /// Whether each declared variable that the service has resolves, and so is of the right shape.
