@@ -56,7 +56,10 @@ const TIMES: &[(&str, &str)] = &[
     ("doubling_empty", "release it with an empty leaf, 60 times / 20 times"),
     ("suggestions", "100 misspelt references to 100,000 variables / 100 right ones"),
     ("hashes", "check a service with 16 bcrypt hashes / release it"),
-    ("pattern", "release 4,096 bytes under a pattern made to be slow / 512 bytes"),
+    (
+        "pattern",
+        "release the longest value that a pattern made to be slow may match / an eighth of it",
+    ),
     ("startup", "the command `resolve` among 10 services / `varlace --version`"),
     ("startup_member", "the same as one of 20 members, after 20 rotations / `varlace --version`"),
     ("resolve_large", "the same among 1,000 services / parse their TOML"),

@@ -95,9 +95,9 @@ fn draw_secret(
 }
 
 fn has_range_or_name(arguments: &[Argument<'_>]) -> bool {
-    const RANGES: [&str; 5] = ["a-z", "a-f", "A-Z", "A-F", "0-9"];
+    const RANGES: [&str; 6] = ["a-z", "a-f", "A-Z", "A-F", "0-9", "1-9"];
     const NAMES: &str = "hex hexadecimal base16 base32 base36 base58 base62 base64 base64url \
-        b64 urlsafe alphanumeric alphanum alnum alpha numeric digits ascii";
+        b64 urlsafe alphanumeric alphanum alnum alpha numeric digits ascii \\w \\d";
     let [_, Argument::String(string)] = arguments else { return false };
     let alphabet = unquote(string.text);
     RANGES.iter().any(|range| alphabet.contains(range))

@@ -6,8 +6,9 @@ use std::{fmt, io};
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
+use varlace::ast::ErrorKind;
 use varlace::seal::SealError;
-use varlace::{Problem, Problems};
+use varlace::{Cause, Problem, Problems};
 
 use crate::Source;
 
@@ -147,7 +148,14 @@ impl fmt::Display for Diagnostic {
 
 impl From<&Problem> for Diagnostic {
     fn from(problem: &Problem) -> Self {
-        Self::new(problem.code(), problem.fault()).with_hint(problem.help().map(str::to_owned))
+        let diagnostic =
+            Self::new(problem.code(), problem.fault()).with_hint(problem.help().map(str::to_owned));
+        match problem.cause() {
+            Cause::Language(ErrorKind::WrongShape { value, .. }) if value.shown().is_none() => {
+                diagnostic.unquoted()
+            }
+            _ => diagnostic,
+        }
     }
 }
 

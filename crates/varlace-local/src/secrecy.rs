@@ -85,7 +85,7 @@ pub(crate) fn looks(syntax: &Syntax, key: &str, text: &str) -> Looks {
     if is_harmless(key, &typed) {
         return Looks::Harmless;
     }
-    let is_all_typed = typed == text;
+    let is_all_typed = syntax.parse(text).all(|segment| is_typed(syntax, &segment));
     let is_more_than_words = !is_harmless(ANY_SETTING, &typed);
     let is_one_run =
         text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte));
@@ -97,6 +97,11 @@ pub(crate) fn looks(syntax: &Syntax, key: &str, text: &str) -> Looks {
     } else {
         Looks::Harmless
     }
+}
+
+fn is_typed(syntax: &Syntax, segment: &Segment<'_>) -> bool {
+    let Segment::Expression(expression) = segment else { return true };
+    matches!(expression.term, Term::String(_)) && syntax.references(expression).next().is_none()
 }
 
 /// Whether it is a URL with a password.
@@ -168,5 +173,13 @@ mod tests {
             assert_eq!(guess(&Syntax::standard(), key, text, false), is_secret, "{key}={text}");
         }
         assert!(guess(&Syntax::standard(), "A", "${{ db.A }}", true));
+    }
+
+    #[test]
+    fn a_password_in_quotes_is_as_typed_as_any() {
+        let looks = |text| looks(&Syntax::standard(), "ADMIN_PASSWORD", text);
+        assert_eq!(looks("${{ 'tulip' | bcrypt }}"), Looks::Password);
+        assert_eq!(looks("${{ '{}' | jwt('tulip') }}"), Looks::Password);
+        assert_eq!(looks("${{ '{}' | jwt(auth.KEY) }}"), Looks::Harmless);
     }
 }

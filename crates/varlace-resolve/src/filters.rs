@@ -123,6 +123,11 @@ impl Filter {
         Self { is_salted: true, ..self }
     }
 
+    /// Whether it is [salted](Self::salted).
+    pub fn is_salted(&self) -> bool {
+        self.is_salted
+    }
+
     /// Keeps its body out of checks and plans, which take its output to be `longest_output` bytes.
     /// Each run counts against [`Limits::slow_runs`](crate::Limits::slow_runs).
     #[must_use]

@@ -19,7 +19,8 @@ pub struct Limits {
     /// The most references in a chain. Any number is safe: the resolver does not recurse.
     pub depth: usize,
     /// How often one release may run [slow](Filter::slow) filters. Filters that shorten text count
-    /// as one run for each 256 KiB that they drop.
+    /// as one run for each 256 KiB that they drop. A
+    /// [slow check](crate::Source::is_slow_to_check) of a value is one run.
     pub slow_runs: usize,
 }
 

@@ -120,6 +120,11 @@ pub trait Source<'a> {
         Ok(())
     }
 
+    /// Whether that [`check`](Self::check) counts against [`Limits::slow_runs`](crate::Limits::slow_runs).
+    fn is_slow_to_check(&self, _service: &str, _key: &str, _value: &str) -> bool {
+        false
+    }
+
     /// The salt that was drawn for the `nth` [salted](crate::Filter::salted) filter of a variable, from 0.
     fn salt(&self, _service: &str, _key: &str, _nth: usize) -> Option<&'a str> {
         None

@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use varlace::eval::{Function, Output};
 use varlace::resolve::Filter;
-use varlace::{Address, Change, Dialect, Engine, Environment, Fork, Options, Place, Set, Variable};
+use varlace::{
+    Address, Change, Declaration, Dialect, Engine, Environment, Fork, Options, Place, Set, Variable,
+};
 
 const HASH: &str = "${{ PASSWORD | bcrypt(4) }}";
 
@@ -108,6 +110,27 @@ fn no_call_runs_more_slow_filters_than_the_limit() {
     assert_eq!(runs.swap(0, Ordering::Relaxed), 16);
     engine.resolve_each(&environment, "web", None, |_, _| {}).unwrap();
     assert_eq!(runs.load(Ordering::Relaxed), 16);
+}
+
+#[test]
+fn a_costly_pattern_is_a_slow_run() {
+    let engine = Engine::default();
+    let declared = |count: usize, value: &str| {
+        let mut changes = vec![Change::set("web", "LONG", "a".repeat(500))];
+        for key in (0..count).map(|number| format!("A{number}")) {
+            changes.push(Change::set("web", &key, value));
+            changes.push(Change::declare(
+                "web",
+                key,
+                Declaration::default().pattern("(?:a*){200}"),
+            ));
+        }
+        engine.apply(&web(&engine, "none"), changes)
+    };
+    assert!(declared(100, "aaaa").is_ok() && declared(16, "${{ LONG }}").is_ok());
+    for long in ["${{ LONG }}", &"a".repeat(500)] {
+        assert_eq!(declared(17, long).unwrap_err().errors[0].code(), "too_much_work");
+    }
 }
 
 #[test]

@@ -24,6 +24,7 @@ impl ErrorKind {
             Self::MisleadingArguments { fix, .. } => fix,
             Self::KeyAsText { word, service } => {
                 let service = service.as_deref().unwrap_or("SERVICE");
+                let word = word.shown().unwrap_or("KEY");
                 return Some(format!(
                     "write {service}.{word} for the variable, or \"{word}\" for the text"
                 ));
@@ -31,14 +32,16 @@ impl ErrorKind {
             Self::FilterFailed { .. } => return None,
             Self::WrongShape { .. } => "change the value, or its declaration",
             Self::TooMuchWork { .. } => {
-                "use fewer such as bcrypt, or give less text to those such as sha256"
+                "use fewer filters such as bcrypt, or give less text to sha256 and to patterns"
             }
             Self::UnevaluatedCall { .. } => {
                 "set it as a service variable, whose calls run when it is written"
             }
             Self::InputOutsideTemplate { .. } => "write the value itself",
             Self::UnknownInput { key, choices } => return choices.hint(key.shown()),
-            Self::MisplacedDefault => "put it straight after a reference",
+            Self::MisplacedDefault => {
+                "put it straight after a reference, or give an input its own `default`"
+            }
             Self::MissingService { target, choices } => {
                 return choices.hint(target.service().shown());
             }

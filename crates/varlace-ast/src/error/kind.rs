@@ -231,7 +231,7 @@ pub enum ErrorKind {
     },
 
     /// The filters of one release, over the limit of their work.
-    #[error("the filters of the release come to over {limit} slow runs")]
+    #[error("the filters and patterns of the release come to over {limit} slow runs")]
     TooMuchWork {
         /// The most slow runs allowed.
         limit: usize,

@@ -28,7 +28,10 @@ pub(super) fn apply(global: &Global, apply: &Apply) -> Outcome {
     }
     if !done.is_empty() {
         status(format_args!("{} Commit .varlace/ with the config.", done.join(" ")));
-    } else if copied.differing.is_empty() && copied.required.is_empty() {
+    } else if copied.differing.is_empty()
+        && copied.required.is_empty()
+        && copied.optional.is_empty()
+    {
         status(format_args!("{} is up to date.", global.environment()));
     }
     print::notes(options.from.into_iter().flat_map(|from| not_copied(copied, from)));
@@ -43,6 +46,7 @@ fn not_copied(copied: &Copied, from: &str) -> Vec<String> {
     }
     for (addresses, what, flag) in [
         (&copied.required, "secrets were left out, and are required here", "--copy-secrets"),
+        (&copied.optional, "secrets were left out, and are optional here", "--copy-secrets"),
         (
             &copied.configured,
             "secrets were left out, and have the config's value here",

@@ -164,3 +164,31 @@ fn a_template_writes_its_declarations_into_the_config() {
     assert!(!project.values("wiki").contains_key("DSN"));
     project.refuses("-e production set wiki TOKEN tulip", "wrong_shape");
 }
+
+#[test]
+fn an_example_file_blanks_no_value_with_a_shape() {
+    let project = project("[services.web.env]\nWORKERS = { value = 4, type = 'integer' }");
+    project.write(".env.example", "WORKERS=\nTHEME=dark\n");
+    project.ok("import web .env.example");
+    let values = project.values("web");
+    assert_eq!((values["WORKERS"].as_str(), values["THEME"].as_str()), ("4", "dark"));
+}
+
+#[test]
+fn a_check_shows_no_credential_of_the_wrong_shape() {
+    let project =
+        project("[services.web.env]\nSTRIPE_KEY = { value = 'sk_tulip', pattern = 'pk_.+' }");
+    let told = project.refuses("check", "wrong_shape");
+    assert!(told.contains("varlace.toml:3") && !told.contains("tulip"), "{told}");
+}
+
+#[test]
+fn a_preview_does_without_an_optional_secret() {
+    let project = project(
+        "[services.web.env]\nDSN = { optional = true }\n[environments.staging]\n[environments.'pr-*']",
+    );
+    project.ok("-e staging set web DSN tulip-4471 --secret");
+    let told = project.ok("-e pr-7 apply --from staging").err;
+    assert!(told.contains("are optional here: web.DSN;"), "{told}");
+    assert!(!project.values("web -e pr-7").contains_key("DSN"));
+}

@@ -22,6 +22,8 @@ pub struct Copied {
     pub differing: Vec<Address>,
     /// The secrets that were left out, and are required here.
     pub required: Vec<Address>,
+    /// The secrets that were left out, and are optional.
+    pub optional: Vec<Address>,
     /// The secrets that were left out, where the config gives a value.
     pub configured: Vec<Address>,
 }
@@ -43,9 +45,12 @@ pub(super) fn copy(
             continue;
         };
         let ours = seen(to.environment(), address);
+        let declaration = to.environment().declaration(address.service(), &address.key);
+        let is_optional = declaration.is_some_and(|declaration| declaration.is_optional());
         let (list, is_stored) = match (theirs.value(), to.is_set(address)) {
             (None, true) => continue,
             (None, false) if ours.and_then(written).is_some() => (&mut copied.configured, false),
+            (None, false) if is_optional => (&mut copied.optional, ours.is_none()),
             // The config may require it already.
             (None, false) => (&mut copied.required, ours.is_none()),
             (Some(_), false) => (&mut copied.added, true),

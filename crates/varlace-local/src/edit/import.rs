@@ -33,7 +33,7 @@ pub struct ImportOptions<'a> {
 pub enum Skipped {
     /// It has that value already.
     Unchanged,
-    /// It is empty, and would blank a secret, or a variable that is required or optional.
+    /// It is empty, and would blank a secret, or a variable that is required, optional or has a shape.
     Empty,
     /// The platform gives it.
     Injected,
@@ -183,7 +183,9 @@ fn why_to_skip(loaded: &Loaded<'_>, value: &Value, current: Option<&Current>) ->
     let (address, text) = (&value.address, value.text.expose());
     let variable = seen(loaded.environment(), address);
     let blanks = text.is_empty() && current.is_none_or(|current| !current.text.is_empty());
-    if blanks && present(loaded, address, current) == Present::Precious {
+    let declaration = loaded.configured.declaration(address.service(), &address.key);
+    let has_shape = declaration.is_some_and(|declaration| declaration.has_shape());
+    if blanks && (has_shape || present(loaded, address, current) == Present::Precious) {
         return Some(Skipped::Empty);
     }
     // The user has asked for its mark to change.

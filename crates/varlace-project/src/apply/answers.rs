@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use varlace_ast::{Choices, ErrorKind, Excerpt, Stored, Term};
+use varlace_ast::{Choices, ErrorKind, Excerpt, Expression, Stored, Term};
 use varlace_eval::Answer;
+use varlace_grammar::filters;
+use varlace_resolve::Filter;
 
 use super::Draft;
 use crate::index::expressions;
@@ -65,6 +67,10 @@ impl Draft<'_> {
             if let Some(declaration) = answers.declarations.get(input.text).filter(|_| is_all) {
                 implied = declaration.clone();
             }
+            // Where the answer is left behind, as in a fork, nothing else says that a hash is wanted.
+            if let Some(name) = self.salted_filter(&expression) {
+                implied = implied.description(format!("a hash, as from ${{{{ KEY | {name} }}}}"));
+            }
             has_value &= !answers.unanswered.contains(input.text);
         }
         if !has_value {
@@ -77,6 +83,12 @@ impl Draft<'_> {
             let _ = self.declare(address, declaration);
         }
         has_value
+    }
+
+    fn salted_filter<'t>(&self, expression: &Expression<'t>) -> Option<&'t str> {
+        let known = &self.dialect.policy.filters;
+        let mut names = filters(expression).map(|filter| filter.name.text);
+        names.find(|name| known.get(*name).is_some_and(Filter::is_salted))
     }
 }
 

@@ -50,14 +50,28 @@ impl Draft<'_> {
                 } else {
                     Place::Template(&answers.texts)
                 };
-                if address.tier() != Tier::File && !self.follow_inputs(&address, variable, &answers)
+                if address.tier() == Tier::File || self.follow_inputs(&address, variable, &answers)
                 {
+                    self.install_variable(address, variable, place, &names);
                     continue;
                 }
-                self.install_variable(address, variable, place, &names);
+                // It is tried all the same, so that a template has the same faults either way.
+                let of_kind = self.environment.stored(&address).cloned();
+                self.install_variable(address.clone(), variable, place, &names);
+                self.leave_unanswered(address, of_kind);
             }
         }
         Ok(())
+    }
+
+    /// Puts back what the service's kind gave it. A secret keeps its mark for the value to come.
+    fn leave_unanswered(&mut self, address: Address, of_kind: Option<Variable>) {
+        let taken = self.take(&address);
+        self.log.forget_write(&address);
+        let is_secret = taken.is_some_and(|taken| self.dialect.own_secrecy(&taken).is_secret());
+        if let Some(variable) = of_kind.or(is_secret.then(Variable::required)) {
+            self.store(address, variable, false);
+        }
     }
 
     fn install_variable(

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use varlace_ast::{ErrorKind, Excerpt, Name};
+use varlace_redact::is_harmless;
 use varlace_resolve::Suggestions;
 
 use super::cause::in_brackets;
@@ -34,6 +35,7 @@ impl Problem {
             self.0.code = self.0.cause.code().into();
         }
         self.0.environment.clone_from(&scope.environment.name);
+        self.hide_what_may_be_secret();
         self.word(scope, access);
         if let Some(message) = scope.dialect.wording.message(&self) {
             self.0.fault.clone_from(&message);
@@ -41,6 +43,16 @@ impl Problem {
             self.0.message = message;
         }
         self
+    }
+
+    /// A value of the wrong shape is often a credential that nobody marked.
+    fn hide_what_may_be_secret(&mut self) {
+        let key = self.key().unwrap_or_default().to_owned();
+        if let Cause::Language(ErrorKind::WrongShape { value, .. }) = &mut self.0.cause
+            && !is_harmless(&key, value.as_str())
+        {
+            *value = Excerpt::new("", true);
+        }
     }
 
     /// Gives it a message in varlace's own words.
@@ -65,7 +77,8 @@ impl Problem {
             count => format!(" (this breaks {named} and {} more)", count - MOST_NAMED),
         };
         let fault = format!("{place}{}", self.cause());
-        self.0.help = self.help_for_absent_key(scope, access).or_else(|| self.cause().help());
+        let help = self.help_for_absent_key(scope, access).or_else(|| self.help_for_mixup(scope));
+        self.0.help = help.or_else(|| self.cause().help());
         self.0.message = match self.help() {
             Some(help) => format!("{fault}; {help}{reach}"),
             None => format!("{fault}{reach}"),
@@ -105,6 +118,23 @@ impl Problem {
             && scope.environment.shared.contains_key(key)
             && access.is_none_or(|access| access.may_read(Resource::Shared(key)));
         is_apart.then(|| format!("it is shared, but {} has `inherit` turned off", target.service()))
+    }
+
+    /// For a filter that is written as a function, and a function that is written as a key.
+    fn help_for_mixup(&self, scope: Scope<'_>) -> Option<String> {
+        match self.cause() {
+            Cause::Language(ErrorKind::UnknownFunction { name, .. }) => {
+                let is_filter = scope.dialect.policy.filters.contains_key(name.shown()?);
+                is_filter.then(|| format!("it is a filter, so write ${{{{ KEY | {name} }}}}"))
+            }
+            Cause::Language(ErrorKind::MissingKey { target, choices }) => {
+                let key = target.key().shown().filter(|key| choices.nearest(key).is_none())?;
+                let is_function = scope.dialect.rules.functions.contains_key(key)
+                    && target.service().shown() == self.service();
+                is_function.then(|| format!("for the function, write {key}()"))
+            }
+            _ => None,
+        }
     }
 
     /// The service that it says does not exist.

@@ -251,6 +251,11 @@ impl<'a> Source<'a> for Scope<'a> {
         declaration.map_or(Ok(()), |declaration| shape::check_value(&declaration, value))
     }
 
+    fn is_slow_to_check(&self, service: &str, key: &str, value: &str) -> bool {
+        let declaration = self.environment.declaration(Some(service), key);
+        declaration.is_some_and(|declaration| shape::is_slow_to_check(&declaration, value))
+    }
+
     fn salt(&self, service: &str, key: &str, nth: usize) -> Option<&'a str> {
         let (_, variable) = self.environment.variable(service, key)?;
         variable.outline()?.salts().nth(nth)

@@ -11,6 +11,8 @@ use crate::{ChangeError, Declaration, ValueType};
 const LONGEST_PATTERN: usize = 1_024;
 const LARGEST_PROGRAM: usize = 32 << 10;
 const LONGEST_MATCHED: usize = 4_096;
+const DEAREST_MATCH: usize = 16 << 20;
+const DEAREST_QUICK_MATCH: usize = 1 << 20;
 const LONGEST_DESCRIPTION: usize = 1_024;
 const LARGEST_DECLARATION: usize = 16 << 10;
 
@@ -28,10 +30,21 @@ pub(crate) fn check_value(declaration: &Declaration, value: &str) -> Result<(), 
     if value.len() > LONGEST_MATCHED {
         return Err(format!("{LONGEST_MATCHED} bytes or fewer, as a value with a pattern must be"));
     }
-    match compile(pattern) {
+    let shown = Excerpt::from(pattern.as_str());
+    match compile(pattern, value, DEAREST_MATCH) {
         Ok(regex) if regex.is_match(value) => Ok(()),
-        _ => Err(format!("a match of the pattern {}", Excerpt::from(pattern.as_str()))),
+        Err(_) if compile(pattern, "", DEAREST_MATCH).is_ok() => {
+            Err(format!("short enough for a pattern with as many repeats as {shown}"))
+        }
+        _ => Err(format!("a match of the pattern {shown}")),
     }
+}
+
+/// Whether [`check_value`] may take so long that it must count against a release's limit.
+pub(crate) fn is_slow_to_check(declaration: &Declaration, value: &str) -> bool {
+    let Some(pattern) = &declaration.pattern else { return false };
+    value.len() > DEAREST_QUICK_MATCH / LARGEST_PROGRAM
+        && compile(pattern, value, DEAREST_QUICK_MATCH).is_err()
 }
 
 fn check_type(value_type: ValueType, value: &str) -> Result<(), &'static str> {
@@ -99,13 +112,14 @@ fn is_email(text: &str) -> bool {
     !name.is_empty() && name.chars().all(is_of_name) && domain.split('.').all(is_label)
 }
 
-fn compile(pattern: &str) -> Result<Regex, String> {
+/// Fails too if a match of `value` could cost more than `dearest`.
+fn compile(pattern: &str, value: &str, dearest: usize) -> Result<Regex, String> {
     if pattern.len() > LONGEST_PATTERN {
         return Err(format!("it is over {LONGEST_PATTERN} bytes"));
     }
     let build = |pattern: &str| {
         RegexBuilder::new(pattern)
-            .size_limit(LARGEST_PROGRAM)
+            .size_limit(LARGEST_PROGRAM.min(dearest / value.len().max(1)))
             .build()
             .map_err(|error| error.to_string())
     };
@@ -129,7 +143,7 @@ pub(crate) fn check_declaration(declaration: &Declaration) -> Result<(), ChangeE
     if declaration.one_of.as_ref().is_some_and(Vec::is_empty) {
         return invalid("its `one_of` is empty".to_owned());
     }
-    match declaration.pattern.as_deref().map(compile) {
+    match declaration.pattern.as_deref().map(|pattern| compile(pattern, "", DEAREST_MATCH)) {
         Some(Err(why)) => invalid(format!("its pattern cannot be used: {why}")),
         _ => Ok(()),
     }
@@ -218,6 +232,14 @@ mod tests {
         assert_sorts(&pattern("a|b+"), &["a", "bb"], &["ab", "xa", "a\n"]);
         assert_sorts(&pattern("^[a-z0-9-]{1,255}$"), &["a-1"], &["A"]);
         assert_sorts(&pattern("a+"), &[&"a".repeat(4_096)], &[&"a".repeat(4_097)]);
+        assert_sorts(&pattern("a(?:a*){250}"), &[&"a".repeat(512)], &[&"a".repeat(1_024)]);
+        let pem =
+            format!("-----BEGIN PRIVATE KEY-----\n{}-----END PRIVATE KEY-----", "a".repeat(4_000));
+        assert_sorts(
+            &pattern("(?s)-----BEGIN PRIVATE KEY-----.+-----END PRIVATE KEY-----"),
+            &[&pem],
+            &[],
+        );
         for wrong in ["a)|(b", "(", "(a{100}){100}", r"(?=a)", &"a".repeat(1_025)] {
             assert!(check_declaration(&pattern(wrong)).is_err(), "{wrong}");
         }

@@ -7,6 +7,7 @@ use super::failure::{Failure, Stop};
 use super::frame::Frame;
 use super::meaning::Meaning;
 use super::meter::Over;
+use crate::arena::Handle;
 use crate::memo::Id;
 use crate::node::State;
 use crate::{Resolved, Source};
@@ -136,12 +137,22 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         }
         let length = self.memo[id].value.len();
         self.meter.plain(length).map_err(|over| Stop::TooLarge(over, Some(id)))?;
+        self.count_check(id, self.memo[id].value).map_err(|over| Stop::TooLarge(over, Some(id)))?;
         if let Err(error) = self.check_shape(id, self.memo.resolved(id)) {
             self.failures.insert(id, Failure::Always(error.clone()));
             return Err(Stop::Error(error));
         }
         self.memo[id].state = State::Finished;
         Ok(true)
+    }
+
+    #[inline(never)]
+    fn count_check(&mut self, id: Id, value: Handle<'a>) -> Result<(), Over> {
+        let (service, key) = self.memo.name(id);
+        if self.source.is_slow_to_check(service, key, self.memo.arena.resolved(&value).text) {
+            self.meter.run_slowly()?;
+        }
+        Ok(())
     }
 
     #[inline(never)]
@@ -194,6 +205,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
             self.memo.arena.conceal(&mut value);
         }
         if self.memo[frame.id].is_declared && !frame.is_unknown {
+            self.count_check(frame.id, value)?;
             self.check_shape(frame.id, self.memo.arena.resolved(&value)).map_err(Stop::Error)?;
         }
         self.meter.finished(value.len());

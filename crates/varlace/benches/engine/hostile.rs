@@ -56,7 +56,7 @@ fn pattern(criterion: &mut Criterion, engine: &Engine) {
             (json!({ "A": "a".repeat(bytes) }), json!({ "A": { "pattern": "(?:a*){250}" } }));
         environment(json!({ "web": { "variables": variables, "declarations": declarations } }))
     };
-    let (long, short) = (declared(4_096), declared(512));
+    let (long, short) = (declared(512), declared(64));
     compare(
         criterion,
         "pattern",

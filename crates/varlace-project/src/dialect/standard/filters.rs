@@ -5,11 +5,13 @@ use hmac::{Hmac, KeyInit, Mac};
 use serde::de::IgnoredAny;
 use sha2::{Digest, Sha256};
 use varlace_ast::FilterArgument;
+use varlace_grammar::unquote;
 use varlace_resolve::Filter;
 
 use super::to_hex;
 
 const JWT_HEADER: &str = r#"{"alg":"HS256","typ":"JWT"}"#;
+const HS256_KEY_BYTES: usize = 32;
 
 /// Each step doubles the time of a release, so the highest is what a host can bear.
 const BCRYPT_COSTS: RangeInclusive<u32> = 4..=12;
@@ -51,15 +53,30 @@ pub(super) fn jwt() -> Filter {
         BASE64_URL_SAFE_NO_PAD.encode_string(hmac.finalize().into_bytes(), output);
         Ok(())
     });
-    // A bare `JWT_SECRET` would sign with those ten letters.
-    let names_its_key =
-        |arguments: &[FilterArgument<'_>]| !matches!(arguments, [FilterArgument::Word(_)]);
     filter
         .checking(check_claims)
-        .written_as("jwt(service.KEY), with the service's name", names_its_key)
+        .written_as("jwt(service.KEY), with the service's name and no quotes", is_meant_as_key)
+}
+
+/// `JWT_SECRET` would sign with those ten letters, in quotes or not, and anyone could forge a token.
+fn is_meant_as_key(arguments: &[FilterArgument<'_>]) -> bool {
+    let [FilterArgument::String(string)] = arguments else {
+        return !matches!(arguments, [FilterArgument::Word(_)]);
+    };
+    let text = unquote(string.text);
+    let key = text.rsplit('.').next().unwrap_or_default();
+    let is_name = key.starts_with(|c: char| c.is_ascii_uppercase())
+        && !key.contains(|c: char| c.is_lowercase())
+        && key.len() < HS256_KEY_BYTES;
+    !is_name && !text.contains("${")
 }
 
 fn check_claims(claims: &str) -> Result<(), &'static str> {
+    if claims.contains("${{") {
+        return Err(
+            "its claims hold a \"${{\", which is text in quotes; give them a variable of their own",
+        );
+    }
     let is_object =
         claims.trim_start().starts_with('{') && serde_json::from_str::<IgnoredAny>(claims).is_ok();
     if is_object { Ok(()) } else { Err("its claims are not a JSON object") }
