@@ -67,19 +67,19 @@ pub enum Origin {
     Sealed,
 }
 
-/// The origin of a salt. No call is spelt without parentheses.
-const SALT: &str = "salt";
-
 impl Produced {
+    /// The call in the origin of a salt. No other is spelt without parentheses.
+    pub const SALT: &str = "salt";
+
     /// A draw for a salted filter. It follows the value's other parts, and adds nothing to its text.
     pub fn salt(result: String) -> Self {
-        let origin = Origin::Draw(SALT.to_owned());
+        let origin = Origin::Draw(Self::SALT.to_owned());
         Self { written: String::new(), origin, result, stored: String::new(), secret: false }
     }
 
     /// Whether it is such a draw.
     pub fn is_salt(&self) -> bool {
-        matches!(&self.origin, Origin::Draw(call) if call == SALT)
+        matches!(&self.origin, Origin::Draw(call) if call == Self::SALT)
     }
 }
 

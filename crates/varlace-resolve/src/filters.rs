@@ -22,6 +22,7 @@ pub struct Filter {
     pub(crate) body: Arc<Body>,
     pub(crate) secrecy: OutputSecrecy,
     pub(crate) is_salted: bool,
+    output: Option<(&'static str, &'static str)>,
     /// If it is slow, the bytes of its longest output.
     pub(crate) slow_output: Option<usize>,
 }
@@ -83,6 +84,7 @@ impl Filter {
             body: Arc::new(body),
             secrecy: OutputSecrecy::AsInput,
             is_salted: false,
+            output: None,
             slow_output: None,
         }
     }
@@ -123,9 +125,16 @@ impl Filter {
         Self { is_salted: true, ..self }
     }
 
-    /// Whether it is [salted](Self::salted).
-    pub fn is_salted(&self) -> bool {
-        self.is_salted
+    /// Says what its output looks like. A template's variable that puts an input through it is declared
+    /// so, and then takes no bare password in place of a hash.
+    #[must_use]
+    pub fn giving(self, description: &'static str, pattern: &'static str) -> Self {
+        Self { output: Some((description, pattern)), ..self }
+    }
+
+    /// The description and the pattern of [`giving`](Self::giving).
+    pub fn output(&self) -> Option<(&'static str, &'static str)> {
+        self.output
     }
 
     /// Keeps its body out of checks and plans, which take its output to be `longest_output` bytes.

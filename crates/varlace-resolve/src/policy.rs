@@ -19,8 +19,7 @@ pub struct Limits {
     /// The most references in a chain. Any number is safe: the resolver does not recurse.
     pub depth: usize,
     /// How often one release may run [slow](Filter::slow) filters. Filters that shorten text count
-    /// as one run for each 256 KiB that they drop. A
-    /// [slow check](crate::Source::is_slow_to_check) of a value is one run.
+    /// as one run for each 256 KiB that they drop, and [checks](crate::Source::work_of_check) likewise.
     pub slow_runs: usize,
 }
 

@@ -120,9 +120,10 @@ pub trait Source<'a> {
         Ok(())
     }
 
-    /// Whether that [`check`](Self::check) counts against [`Limits::slow_runs`](crate::Limits::slow_runs).
-    fn is_slow_to_check(&self, _service: &str, _key: &str, _value: &str) -> bool {
-        false
+    /// The most that this [`check`](Self::check) costs, in the bytes that a filter would read in that
+    /// time. It counts against [`Limits::slow_runs`](crate::Limits::slow_runs).
+    fn work_of_check(&self, _service: &str, _key: &str, _value: &str) -> usize {
+        0
     }
 
     /// The salt that was drawn for the `nth` [salted](crate::Filter::salted) filter of a variable, from 0.

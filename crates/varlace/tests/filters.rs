@@ -113,23 +113,23 @@ fn no_call_runs_more_slow_filters_than_the_limit() {
 }
 
 #[test]
-fn a_costly_pattern_is_a_slow_run() {
+fn costly_patterns_are_bounded_too() {
     let engine = Engine::default();
     let declared = |count: usize, value: &str| {
-        let mut changes = vec![Change::set("web", "LONG", "a".repeat(500))];
+        let mut changes = vec![Change::set("web", "LONG", "a".repeat(1_000))];
         for key in (0..count).map(|number| format!("A{number}")) {
             changes.push(Change::set("web", &key, value));
             changes.push(Change::declare(
                 "web",
                 key,
-                Declaration::default().pattern("(?:a*){200}"),
+                Declaration::default().pattern("(?:a*){999}"),
             ));
         }
         engine.apply(&web(&engine, "none"), changes)
     };
-    assert!(declared(100, "aaaa").is_ok() && declared(16, "${{ LONG }}").is_ok());
-    for long in ["${{ LONG }}", &"a".repeat(500)] {
-        assert_eq!(declared(17, long).unwrap_err().errors[0].code(), "too_much_work");
+    assert!(declared(100, "aaaa").is_ok() && declared(4, "${{ LONG }}").is_ok());
+    for long in ["${{ LONG }}", &"a".repeat(1_000)] {
+        assert_eq!(declared(5, long).unwrap_err().errors[0].code(), "too_much_work");
     }
 }
 

@@ -138,7 +138,7 @@ pub(super) fn install(global: &Global, install: &Install) -> Outcome {
     let sealed = installed.sealed.iter();
     print::notes(sealed.map(|address| {
         format!(
-            "{address} holds a secret answer, so it is set in {} and required elsewhere",
+            "{address} holds a secret answer, so it is set in {} and has no value elsewhere",
             global.environment()
         )
     }));

@@ -192,3 +192,21 @@ fn a_preview_does_without_an_optional_secret() {
     assert!(told.contains("are optional here: web.DSN;"), "{told}");
     assert!(!project.values("web -e pr-7").contains_key("DSN"));
 }
+
+#[test]
+fn an_optional_secret_input_stays_secret_and_leaves_no_reference_dangling() {
+    let project = project("[environments.production]");
+    project.write(
+        "wiki.toml",
+        "[inputs]\nHOOK = { optional = true, secret = true }\nWORD = { optional = true, secret = true }\n\
+         COUNT = { optional = true, default = '4' }\n[services.wiki.env]\nALERT_URL = '${{ inputs.HOOK }}'\n\
+         WORD = '${{ inputs.WORD }}'\nHASH = '${{ WORD | sha256 }}'\nCOUNT = '${{ inputs.COUNT }}'\n",
+    );
+    project.ok("install wiki.toml --input WORD=tulip-4471 --input COUNT=");
+    assert!(project.read("varlace.toml").contains("WORD = { required = true }"));
+    project.ok("check");
+    let values = project.values("wiki");
+    assert!(values["COUNT"] == "4" && !values.contains_key("ALERT_URL"));
+    let told = project.ok("set wiki ALERT_URL https://alerts.example/room").err;
+    assert!(told.contains("as a secret"), "{told}");
+}

@@ -77,3 +77,9 @@ fn a_config_with_a_key_as_a_bare_word_does_not_load() {
         Sandbox::with("project = 'p'\n[services.web.env]\nA = '${{ B | default(C) }}'\nC = 'c'");
     assert!(project.refuses("resolve web", "misleading_argument").contains("write web.C"));
 }
+
+#[test]
+fn a_salt_is_no_secret_to_issue_again() {
+    let told = backend().ok("key rotate").err;
+    assert!(told.contains("admin.PASSWORD") && !told.contains("BASIC_AUTH"), "{told}");
+}

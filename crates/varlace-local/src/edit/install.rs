@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use varlace::ast::{Origin, Part, Stored};
-use varlace::{Install, Template, Variable, Written};
+use varlace::{Install, Subject, Template, Variable, Written};
 
 use super::gate::{Draft, Editor};
 use crate::config::rewrite;
@@ -17,7 +17,7 @@ use crate::{Address, Result};
 pub struct Installed {
     /// The new services.
     pub services: Vec<String>,
-    /// The variables that hold a secret answer. The config has them as required.
+    /// The variables that hold a secret answer. The config has them as required, or optional.
     pub sealed: Vec<Address>,
     /// The new apps that do without the shared variables, if the environment has any.
     pub apart: Vec<String>,
@@ -55,37 +55,51 @@ impl Editor {
 
         let mut text = project.config.source.text.clone();
         let mut state = loaded.state;
-        let mut installed = Installed::default();
+        let (mut installed, mut has_marks) = (Installed::default(), false);
         for (name, wanted) in &install.template.services {
             let name = install.names.get(name).unwrap_or(name);
             let Some(service) = plan.environment().service(name) else { continue };
-            let mut values = BTreeMap::new();
+            let (mut service, mut values) = (service.clone(), BTreeMap::new());
             // One that waits for an optional input is only declared.
-            for key in wanted.variables.keys().filter(|key| service.variables.contains_key(*key)) {
-                let value = service.variables.get(key).and_then(Variable::value);
-                if let Some(value) = value.filter(|value| has_secret_answer(value)) {
-                    let address = Address::new(Some(name), key);
-                    state.put(
-                        Slot::set(address.clone()),
-                        Variable::new(with_answers_as_text(value), true),
-                    );
-                    installed.sealed.push(address);
-                    values.insert(key.as_str(), None);
-                } else {
-                    values.insert(
-                        key.as_str(),
-                        value.map(|value| with_answers_as_text(value).written()),
-                    );
+            for key in wanted.variables.keys() {
+                let Some(variable) = service.variables.get(key) else { continue };
+                let address = Address::new(Some(name), key);
+                let (value, is_sealed) = match variable.value() {
+                    Some(value) => (Some(with_answers_as_text(value)), has_secret_answer(value)),
+                    None => (None, false),
+                };
+                let declaration = service.settings.declarations.get_mut(key);
+                let optional = declaration.filter(|declaration| declaration.is_optional());
+                let mut written = None;
+                match value {
+                    Some(value) if is_sealed => {
+                        // The other environments cannot do without what is referenced.
+                        if let Some(declaration) = optional
+                            && !plan.snapshot().dependents(Subject::Variable(name, key))?.is_empty()
+                        {
+                            declaration.optional = None;
+                        }
+                        state.put(Slot::set(address.clone()), Variable::new(value, true));
+                        installed.sealed.push(address);
+                    }
+                    Some(value) => written = Some(value.written()),
+                    // It keeps the mark of a secret input for the value to come.
+                    None if optional.is_some() => {
+                        state.put(Slot::set(address), Variable::required());
+                        has_marks = true;
+                    }
+                    None => {}
                 }
+                values.insert(key.as_str(), written);
             }
-            text = rewrite::add_service(&text, name, service, values)?;
+            text = rewrite::add_service(&text, name, &service, values)?;
             installed.services.push(name.clone());
             if !service.inherit && !plan.environment().shared.is_empty() {
                 installed.apart.push(name.clone());
             }
         }
         let mut draft = Draft { config: Some(text), ..Draft::default() };
-        if !installed.sealed.is_empty() {
+        if has_marks || !installed.sealed.is_empty() {
             state.check_writable(&project.keyring)?;
             draft.states.push(state);
         }

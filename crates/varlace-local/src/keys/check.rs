@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use varlace::ast::Produced;
+
 use super::access::Standing;
 use super::neighbours::check_not_shared;
 use super::{Keyring, Membership, list};
@@ -93,7 +95,9 @@ impl Loaded<'_> {
         let is_all_secret = self.project.engine.dialect().policy.all_secret;
         let mut secrets = Vec::new();
         for (slot, entry) in &self.state.entries {
+            let is_salt = slot.draw.as_ref().is_some_and(|draw| draw.call == Produced::SALT);
             if self.is_in_use(slot)
+                && !is_salt
                 && !entry.is_placeholder()
                 && (is_all_secret || slot.draw.is_some() || !entry.is_plain())
             {

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use varlace_ast::{Choices, ErrorKind, Excerpt, Expression, Stored, Term};
 use varlace_eval::Answer;
 use varlace_grammar::filters;
-use varlace_resolve::Filter;
 
 use super::Draft;
 use crate::index::expressions;
@@ -34,9 +33,10 @@ impl Draft<'_> {
         }
         let mut answers = Answers::default();
         for (key, input) in inputs {
-            let text = given.get(key).or(input.default.as_ref()).map(Written::expose);
             // A form sends empty text for a field that was left out.
-            let text = text.filter(|text| !(input.optional && text.is_empty()));
+            let is_answer = |text: &&str| !(input.optional && text.is_empty());
+            let texts = given.get(key).into_iter().chain(&input.default);
+            let text = texts.map(Written::expose).find(is_answer);
             let declaration = input.declaration();
             match check_answer(key, input, text) {
                 Err(error) => self.refuse(Problem::new(error)),
@@ -67,9 +67,10 @@ impl Draft<'_> {
             if let Some(declaration) = answers.declarations.get(input.text).filter(|_| is_all) {
                 implied = declaration.clone();
             }
-            // Where the answer is left behind, as in a fork, nothing else says that a hash is wanted.
-            if let Some(name) = self.salted_filter(&expression) {
-                implied = implied.description(format!("a hash, as from ${{{{ KEY | {name} }}}}"));
+            // Where the answer is left behind, as in a fork, the filter is too.
+            if let Some((description, pattern)) = self.last_output(&expression) {
+                implied =
+                    implied.description(description).pattern(format!("(?s).*(?:{pattern}).*"));
             }
             has_value &= !answers.unanswered.contains(input.text);
         }
@@ -85,10 +86,8 @@ impl Draft<'_> {
         has_value
     }
 
-    fn salted_filter<'t>(&self, expression: &Expression<'t>) -> Option<&'t str> {
-        let known = &self.dialect.policy.filters;
-        let mut names = filters(expression).map(|filter| filter.name.text);
-        names.find(|name| known.get(*name).is_some_and(Filter::is_salted))
+    fn last_output(&self, expression: &Expression<'_>) -> Option<(&'static str, &'static str)> {
+        self.dialect.policy.filters.get(filters(expression).last()?.name.text)?.output()
     }
 }
 

@@ -251,9 +251,9 @@ impl<'a> Source<'a> for Scope<'a> {
         declaration.map_or(Ok(()), |declaration| shape::check_value(&declaration, value))
     }
 
-    fn is_slow_to_check(&self, service: &str, key: &str, value: &str) -> bool {
+    fn work_of_check(&self, service: &str, key: &str, value: &str) -> usize {
         let declaration = self.environment.declaration(Some(service), key);
-        declaration.is_some_and(|declaration| shape::is_slow_to_check(&declaration, value))
+        declaration.map_or(0, |declaration| shape::work_of_check(&declaration, value))
     }
 
     fn salt(&self, service: &str, key: &str, nth: usize) -> Option<&'a str> {

@@ -3,6 +3,7 @@
 mod budget;
 mod check;
 mod impact;
+mod pattern;
 pub(crate) mod shape;
 mod sizes;
 mod survey;

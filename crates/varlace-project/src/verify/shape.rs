@@ -1,18 +1,12 @@
 //! Whether a value is what its variable is declared to be.
 
 use itertools::Itertools;
-use regex_lite::{Regex, RegexBuilder};
 use serde::de::IgnoredAny;
 use varlace_ast::Excerpt;
 
+use super::pattern::Pattern;
 use crate::{ChangeError, Declaration, ValueType};
 
-// A match costs up to the size of the pattern's program times the length of the value.
-const LONGEST_PATTERN: usize = 1_024;
-const LARGEST_PROGRAM: usize = 32 << 10;
-const LONGEST_MATCHED: usize = 4_096;
-const DEAREST_MATCH: usize = 16 << 20;
-const DEAREST_QUICK_MATCH: usize = 1 << 20;
 const LONGEST_DESCRIPTION: usize = 1_024;
 const LARGEST_DECLARATION: usize = 16 << 10;
 
@@ -26,25 +20,22 @@ pub(crate) fn check_value(declaration: &Declaration, value: &str) -> Result<(), 
     {
         return Err(format!("one of: {}", Excerpt::from(values.iter().join(", ").as_str())));
     }
-    let Some(pattern) = &declaration.pattern else { return Ok(()) };
-    if value.len() > LONGEST_MATCHED {
-        return Err(format!("{LONGEST_MATCHED} bytes or fewer, as a value with a pattern must be"));
-    }
-    let shown = Excerpt::from(pattern.as_str());
-    match compile(pattern, value, DEAREST_MATCH) {
-        Ok(regex) if regex.is_match(value) => Ok(()),
-        Err(_) if compile(pattern, "", DEAREST_MATCH).is_ok() => {
-            Err(format!("short enough for a pattern with as many repeats as {shown}"))
+    let Some(text) = &declaration.pattern else { return Ok(()) };
+    let shown = Excerpt::from(text.as_str());
+    match Pattern::new(text) {
+        Ok(pattern) if value.len() > pattern.longest_value() => {
+            let longest = pattern.longest_value();
+            Err(format!("{longest} bytes or fewer, as one with the pattern {shown} must be"))
         }
+        Ok(pattern) if pattern.matches(value) => Ok(()),
         _ => Err(format!("a match of the pattern {shown}")),
     }
 }
 
-/// Whether [`check_value`] may take so long that it must count against a release's limit.
-pub(crate) fn is_slow_to_check(declaration: &Declaration, value: &str) -> bool {
-    let Some(pattern) = &declaration.pattern else { return false };
-    value.len() > DEAREST_QUICK_MATCH / LARGEST_PROGRAM
-        && compile(pattern, value, DEAREST_QUICK_MATCH).is_err()
+/// The most that [`check_value`] costs, in the bytes that a filter would read in that time.
+pub(crate) fn work_of_check(declaration: &Declaration, value: &str) -> usize {
+    let pattern = declaration.pattern.as_deref().and_then(|text| Pattern::new(text).ok());
+    pattern.map_or(0, |pattern| pattern.work(value))
 }
 
 fn check_type(value_type: ValueType, value: &str) -> Result<(), &'static str> {
@@ -112,22 +103,6 @@ fn is_email(text: &str) -> bool {
     !name.is_empty() && name.chars().all(is_of_name) && domain.split('.').all(is_label)
 }
 
-/// Fails too if a match of `value` could cost more than `dearest`.
-fn compile(pattern: &str, value: &str, dearest: usize) -> Result<Regex, String> {
-    if pattern.len() > LONGEST_PATTERN {
-        return Err(format!("it is over {LONGEST_PATTERN} bytes"));
-    }
-    let build = |pattern: &str| {
-        RegexBuilder::new(pattern)
-            .size_limit(LARGEST_PROGRAM.min(dearest / value.len().max(1)))
-            .build()
-            .map_err(|error| error.to_string())
-    };
-    // Alone first, or `a)|(b` would get out of the group.
-    build(pattern)?;
-    build(&format!(r"\A(?:{pattern})\z"))
-}
-
 /// Fails for a declaration that is past a limit, or that no value could meet.
 pub(crate) fn check_declaration(declaration: &Declaration) -> Result<(), ChangeError> {
     let invalid = |reason: String| Err(ChangeError::InvalidDeclaration { reason });
@@ -143,7 +118,7 @@ pub(crate) fn check_declaration(declaration: &Declaration) -> Result<(), ChangeE
     if declaration.one_of.as_ref().is_some_and(Vec::is_empty) {
         return invalid("its `one_of` is empty".to_owned());
     }
-    match declaration.pattern.as_deref().map(|pattern| compile(pattern, "", DEAREST_MATCH)) {
+    match declaration.pattern.as_deref().map(Pattern::new) {
         Some(Err(why)) => invalid(format!("its pattern cannot be used: {why}")),
         _ => Ok(()),
     }
@@ -231,17 +206,26 @@ mod tests {
         let pattern = |pattern: &str| Declaration::default().pattern(pattern);
         assert_sorts(&pattern("a|b+"), &["a", "bb"], &["ab", "xa", "a\n"]);
         assert_sorts(&pattern("^[a-z0-9-]{1,255}$"), &["a-1"], &["A"]);
-        assert_sorts(&pattern("a+"), &[&"a".repeat(4_096)], &[&"a".repeat(4_097)]);
-        assert_sorts(&pattern("a(?:a*){250}"), &[&"a".repeat(512)], &[&"a".repeat(1_024)]);
-        let pem =
-            format!("-----BEGIN PRIVATE KEY-----\n{}-----END PRIVATE KEY-----", "a".repeat(4_000));
-        assert_sorts(
-            &pattern("(?s)-----BEGIN PRIVATE KEY-----.+-----END PRIVATE KEY-----"),
-            &[&pem],
-            &[],
-        );
+        assert_sorts(&pattern("a+"), &[&"a".repeat(65_536)], &[]);
+        assert_sorts(&pattern("a(?:a*){999}"), &[&"a".repeat(1_024)], &[&"a".repeat(1_025)]);
         for wrong in ["a)|(b", "(", "(a{100}){100}", r"(?=a)", &"a".repeat(1_025)] {
             assert!(check_declaration(&pattern(wrong)).is_err(), "{wrong}");
+        }
+    }
+
+    #[test]
+    fn patterns_as_people_write_them_take_values_of_real_sizes() {
+        let lines = format!("{}\n", "A".repeat(64)).repeat(50);
+        let pem = format!("-----BEGIN PRIVATE KEY-----\n{lines}-----END PRIVATE KEY-----");
+        for (pattern, value) in [
+            (r"[\w.+-]{1,64}@[\w.-]{1,255}", "ops@example.com"),
+            (r"([a-z0-9-]{1,63}\.){1,10}[a-z]{2,63}", "db.example.com"),
+            (".{1,1024}", &"a".repeat(1_024)),
+            ("[A-Za-z0-9+/=]{100,}", &"A".repeat(2_400)),
+            (r"-----BEGIN [A-Z ]+-----\n([A-Za-z0-9+/=]{1,64}\n)+-----END [A-Z ]+-----", &pem),
+            ("(?s)-----BEGIN .*", &pem.repeat(3)),
+        ] {
+            assert_eq!(check_value(&Declaration::default().pattern(pattern), value), Ok(()));
         }
     }
 }

@@ -149,10 +149,10 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     #[inline(never)]
     fn count_check(&mut self, id: Id, value: Handle<'a>) -> Result<(), Over> {
         let (service, key) = self.memo.name(id);
-        if self.source.is_slow_to_check(service, key, self.memo.arena.resolved(&value).text) {
-            self.meter.run_slowly()?;
+        match self.source.work_of_check(service, key, self.memo.arena.resolved(&value).text) {
+            0 => Ok(()),
+            bytes => self.meter.drop_bytes(bytes),
         }
-        Ok(())
     }
 
     #[inline(never)]

@@ -60,10 +60,19 @@ impl Meter {
     #[inline]
     pub(super) fn renew_budget(&mut self, is_rehearsal: bool) {
         self.budget = self.limits.total;
-        self.recent_work.dropped_bytes = 0;
         if is_rehearsal {
             self.recent_work.slow_runs = 0;
         }
+    }
+
+    #[inline]
+    pub(super) fn forget_dropped_bytes(&mut self) {
+        self.recent_work.dropped_bytes = 0;
+    }
+
+    #[inline]
+    pub(super) fn has_dropped_bytes(&self) -> bool {
+        self.recent_work.dropped_bytes > 0
     }
 
     pub(super) fn run_slowly(&mut self) -> Result<(), Over> {

@@ -47,6 +47,8 @@ pub struct Resolver<'a, S> {
     faults: Vec<Fault>,
     warnings: Vec<Error>,
     meter: Meter,
+    /// The service of the last [`variable`](Self::variable).
+    last_service: &'a str,
     has_substituted: bool,
 }
 
@@ -72,6 +74,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
             faults: Vec::new(),
             warnings: Vec::new(),
             meter: Meter::new(policy.limits),
+            last_service: "",
             has_substituted: false,
         }
     }
@@ -118,6 +121,11 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
     /// alone: [`exceeded`](Self::exceeded) judges them together. Errors come without
     /// [`Suggestions`], and warnings come from [`faults`](Self::faults).
     pub fn variable(&mut self, service: &'a str, key: &'a str) -> Result<Resolved<'_>, Error> {
+        // One service's work adds up, so that a check of too much of it ends quickly.
+        if self.meter.has_dropped_bytes() && self.last_service != service {
+            self.meter.forget_dropped_bytes();
+        }
+        self.last_service = service;
         self.start_afresh();
         let found = self.memo.find(&self.source, service, key);
         self.resolve(found.map_err(|missing| unknown(missing, service, key))?)
@@ -130,6 +138,7 @@ impl<'a, S: Source<'a>> Resolver<'a, S> {
         text: &'a str,
         secret: bool,
     ) -> Result<Resolved<'_>, Error> {
+        self.meter.forget_dropped_bytes();
         self.start_afresh();
         let id = self.memo.add_text(service, &Value::Stored { text, secret });
         if !self.failures.is_empty() {

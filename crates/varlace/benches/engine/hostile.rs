@@ -53,10 +53,10 @@ fn hashes(criterion: &mut Criterion, engine: &Engine) {
 fn pattern(criterion: &mut Criterion, engine: &Engine) {
     let declared = |bytes: usize| {
         let (variables, declarations) =
-            (json!({ "A": "a".repeat(bytes) }), json!({ "A": { "pattern": "(?:a*){250}" } }));
+            (json!({ "A": "a".repeat(bytes) }), json!({ "A": { "pattern": "(?:a*){999}" } }));
         environment(json!({ "web": { "variables": variables, "declarations": declarations } }))
     };
-    let (long, short) = (declared(512), declared(64));
+    let (long, short) = (declared(1_024), declared(128));
     compare(
         criterion,
         "pattern",

@@ -56,8 +56,11 @@ fn a_commit_does_what_was_reviewed() {
         // No value references `Z`, and it cannot take a release over the limit.
         let mut dice = Dice::new(step.seed);
         let stays = |(name, _): &(&str, _)| {
-            !step.changes.iter().any(|change| *change == Change::remove_service(*name))
-                && !edits.renamed.contains_key(*name)
+            let takes_it_away = |change: &Change| match change {
+                Change::RenameService { service, .. } => service == name,
+                _ => *change == Change::remove_service(*name),
+            };
+            !step.changes.iter().any(takes_it_away)
                 && reviewed.environment().service(name).is_some()
         };
         if let Some((service, _)) = dice.any(step.before.services().filter(stays))

@@ -97,6 +97,7 @@ pub(super) fn bcrypt() -> Filter {
     filter
         .checking(check_password)
         .written_as("bcrypt, or bcrypt(COST) with a cost from 4 to 12", has_cost)
+        .giving("a hash, as from ${{ KEY | bcrypt }}", r"\$2[aby]\$\d\d\$\S{53}")
         .salted()
         .slow(BCRYPT_OUTPUT)
         .secret()
