@@ -127,9 +127,9 @@ fn costly_patterns_are_bounded_too() {
         }
         engine.apply(&web(&engine, "none"), changes)
     };
-    assert!(declared(100, "aaaa").is_ok() && declared(4, "${{ LONG }}").is_ok());
+    assert!(declared(100, "aaaa").is_ok() && declared(2, "${{ LONG }}").is_ok());
     for long in ["${{ LONG }}", &"a".repeat(1_000)] {
-        assert_eq!(declared(5, long).unwrap_err().errors[0].code(), "too_much_work");
+        assert_eq!(declared(3, long).unwrap_err().errors[0].code(), "too_much_work");
     }
 }
 

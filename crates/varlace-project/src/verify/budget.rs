@@ -94,6 +94,8 @@ impl<'a> Budget<'a> {
         for key in self.scope.environment.declared_keys(service) {
             if self.scope.get(name, key).is_ok() {
                 self.resolver.variable(name, key).ok()?;
+                // No bound will come of it, so the costly matches that follow are spared.
+                self.resolver.is_judged_by_size().then_some(())?;
             }
         }
         Some(())

@@ -11,7 +11,7 @@ const LARGEST_TO_DIAGNOSE: usize = 1 << 20;
 const HIGHEST_COST: usize = 128 << 20;
 /// Up to this, a match costs about as much as reading the pattern does.
 const FREE_COST: usize = 1 << 20;
-const COST_OF_A_FILTERED_BYTE: usize = 128;
+const COST_OF_A_FILTERED_BYTE: usize = 64;
 
 pub(super) struct Pattern {
     regex: Regex,
