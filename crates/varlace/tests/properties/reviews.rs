@@ -1,7 +1,7 @@
 //! A commit does what was reviewed or nothing, and an unrelated change does not stop it.
 
 use serde_json::{from_str, to_string};
-use varlace::{Action, Change, Difference, Options, Plan, ServiceAction, Staged};
+use varlace::{Action, Change, Difference, Kind, Options, Plan, ServiceAction, Staged};
 
 use crate::history::{Dice, Generator, for_each_step};
 
@@ -33,6 +33,8 @@ fn deeds(plan: &Plan) -> impl PartialEq + std::fmt::Debug + use<> {
         after.host.take_if(|_| !changes("host"));
         after.inherit &= changes("inherit");
         after.declarations.clear();
+        // Another service may have taken its name.
+        after.kind = Kind::App;
     }
     let declared = edits.redeclared(before).into_iter().map(|each| format!("{each:?}"));
     let declared = Vec::from_iter(declared);
