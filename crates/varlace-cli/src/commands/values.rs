@@ -71,11 +71,7 @@ pub(super) fn get(global: &Global, service: &str, key: &str, reveal: bool) -> Ou
     let release = loaded.release_with(service, commit.as_deref(), &supplied)?;
     warn(&loaded, release.warnings());
     let Some(value) = release.get(key).map(|value| value.expose()) else {
-        if loaded
-            .environment()
-            .declaration(Some(service), key)
-            .is_some_and(|each| each.is_optional())
-        {
+        if loaded.environment().is_optional(Some(service), key) {
             let message = format!("{service}.{key} is optional, and has no value");
             return Err(Error::new("unknown_key", message).into());
         }

@@ -45,8 +45,7 @@ pub(super) fn copy(
             continue;
         };
         let ours = seen(to.environment(), address);
-        let declaration = to.environment().declaration(address.service(), &address.key);
-        let is_optional = declaration.is_some_and(|declaration| declaration.is_optional());
+        let is_optional = to.environment().is_optional(address.service(), &address.key);
         let (list, is_stored) = match (theirs.value(), to.is_set(address)) {
             (None, true) => continue,
             (None, false) if ours.and_then(written).is_some() => (&mut copied.configured, false),

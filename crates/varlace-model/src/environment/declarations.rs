@@ -17,7 +17,12 @@ impl Environment {
         }
     }
 
-    /// The same, for a service that is at hand.
+    /// Whether the [declaration](Self::declaration) that holds there calls it optional.
+    pub fn is_optional(&self, service: Option<&str>, key: &str) -> bool {
+        self.declaration(service, key).is_some_and(|declaration| declaration.is_optional())
+    }
+
+    /// What holds for `key` in a service that is at hand.
     #[doc(hidden)]
     pub fn declaration_in<'a>(
         &'a self,

@@ -94,7 +94,9 @@ impl Draft<'_> {
 fn check_answer(key: &str, input: &Input, text: Option<&str>) -> Result<(), ChangeError> {
     let mut declaration = input.declaration();
     // A description alone goes no further than the prompt, so it is held to no limit.
-    declaration.description.take_if(|_| !input.optional && !input.declaration().has_shape());
+    if !input.optional && !declaration.has_shape() {
+        declaration.description = None;
+    }
     let (key, description) = (Excerpt::from(key), input.description.as_deref().map(Excerpt::from));
     if let Err(ChangeError::InvalidDeclaration { reason }) = shape::check_declaration(&declaration)
     {

@@ -9,10 +9,8 @@ use crate::verify::words;
 impl Draft<'_> {
     /// The value with a salt for each of `count` filters. A config keeps those that it had.
     pub(super) fn salted(&mut self, stored: &Stored, count: usize, place: Place<'_>) -> Stored {
-        let mut kept = match place {
-            Place::Config(Some(previous)) => Vec::from_iter(previous.salts()).into_iter(),
-            _ => Vec::new().into_iter(),
-        };
+        let previous = if let Place::Config(previous) = place { previous } else { None };
+        let mut kept = previous.into_iter().flat_map(Stored::salts);
         let mut parts = stored.to_parts();
         for _ in 0..count {
             let salt = kept.next().map_or_else(|| self.draws.salt(), str::to_owned);

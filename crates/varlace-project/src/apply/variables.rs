@@ -180,8 +180,7 @@ impl Draft<'_> {
 
     pub(super) fn require(&mut self, address: Address) -> Result<(), Problem> {
         self.check_address(&address);
-        let declaration = self.environment.declaration(address.service(), &address.key);
-        if declaration.is_some_and(|declaration| declaration.is_optional()) {
+        if self.environment.is_optional(address.service(), &address.key) {
             return Err(Problem::new(ChangeError::RequiredOptional).in_variable(&address));
         }
         let is_there = match address.service() {

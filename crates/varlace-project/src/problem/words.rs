@@ -105,11 +105,7 @@ impl Problem {
         };
         let (name, key) = (target.service().shown()?, target.key().shown()?);
         let is_referenced = matches!(self.cause(), Cause::Language(ErrorKind::MissingKey { .. }));
-        if scope
-            .environment
-            .declaration(Some(name), key)
-            .is_some_and(|declared| declared.is_optional())
-        {
+        if scope.environment.is_optional(Some(name), key) {
             let fix =
                 if is_referenced { ", so the reference needs `| default(\"…\")`" } else { "" };
             return Some(format!("it is optional and has no value{fix}"));
