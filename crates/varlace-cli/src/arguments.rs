@@ -37,6 +37,9 @@ pub(crate) struct Global {
     /// The commit of a release [default: git's HEAD]
     #[arg(long, value_name = "SHA", global = true)]
     pub(crate) commit: Option<String>,
+    /// Leave your local values out
+    #[arg(long, global = true)]
+    pub(crate) no_local: bool,
     /// Print a report as JSON
     #[arg(long, global = true)]
     pub(crate) json: bool,
@@ -55,6 +58,13 @@ pub(crate) struct Force {
     pub(crate) force: bool,
 }
 
+#[derive(Args)]
+pub(crate) struct Local {
+    /// Change your own values, which git ignores and which win over all else
+    #[arg(long, conflicts_with = "no_local")]
+    pub(crate) local: bool,
+}
+
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Write a small working config
@@ -69,11 +79,20 @@ pub(crate) enum Command {
         #[arg(long, value_name = "REV", default_value = "HEAD")]
         since: String,
     },
+    /// Compare two environments: what one lacks, what differs, and which secrets are the same
+    Diff {
+        #[arg(value_name = "ENV")]
+        first: String,
+        #[arg(value_name = "ENV")]
+        second: String,
+    },
     /// Give a variable a value, over the config's. It is secret unless it is plainly harmless
     #[command(override_usage = "varlace set [OPTIONS] <SERVICE|--shared> <KEY> [VALUE]")]
     Set {
         #[command(flatten)]
         variable: Variable,
+        #[command(flatten)]
+        local: Local,
         /// Store VALUE as text, whatever it holds. Without VALUE, a prompt or standard input gives such text
         #[arg(long)]
         literal: bool,
@@ -86,7 +105,12 @@ pub(crate) enum Command {
     },
     /// Remove a value of `set`, and uncover the config's
     #[command(override_usage = "varlace unset [OPTIONS] <SERVICE|--shared> <KEY>")]
-    Unset(Variable),
+    Unset {
+        #[command(flatten)]
+        variable: Variable,
+        #[command(flatten)]
+        local: Local,
+    },
     /// Draw a variable's secrets again
     #[command(override_usage = "varlace rotate [OPTIONS] <SERVICE|--shared> <KEY>")]
     Rotate(Variable),
@@ -118,6 +142,9 @@ pub(crate) enum Command {
     /// Mask one output for `run`, which starts this itself
     #[command(hide = true)]
     Relay,
+    /// Delete the files of a `run` that is killed, which starts this itself
+    #[command(hide = true)]
+    Sweep { path: PathBuf },
     /// Mask a service's secrets, from standard input to standard output
     Redact { service: String },
     /// Show where a variable's value comes from
@@ -168,6 +195,8 @@ pub(crate) enum Command {
     },
     /// Answer JSON requests: one a line on standard input, one answer a line on standard output
     Rpc,
+    /// Print the JSON Schema of varlace.toml, for an editor
+    Schema,
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -203,6 +232,8 @@ pub(crate) struct Import {
     /// Make $NAME and ${NAME} references, where the file or the service has that key
     #[arg(long, conflicts_with = "literal")]
     pub(crate) expand: bool,
+    #[command(flatten)]
+    pub(crate) local: Local,
     /// A key whose value is no secret
     #[arg(long, value_name = "KEY")]
     pub(crate) plain: Vec<String>,
@@ -238,6 +269,9 @@ pub(crate) struct Install {
 #[derive(Args)]
 pub(crate) struct Run {
     pub(crate) service: String,
+    /// A value for this run alone. SERVICE.KEY is that of another service, and references follow it
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub(crate) set: Vec<String>,
     /// Standard output is a log: mask it, and do not fail for that [env: VARLACE_MASK=1]
     #[arg(long, conflicts_with = "no_mask")]
     pub(crate) mask: bool,

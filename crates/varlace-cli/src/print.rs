@@ -40,7 +40,9 @@ pub(crate) fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>)
     for row in &rows {
         let cells: Vec<String> =
             row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}")).collect();
-        writeln!(output, "{}", cells.join("  "))?;
+        let line = cells.join("  ");
+        let is_last_empty = row.last().is_some_and(String::is_empty);
+        writeln!(output, "{}", if is_last_empty { line.trim_end() } else { &line })?;
     }
     output.flush()
 }
@@ -100,6 +102,8 @@ fn diagnostic(level: Level<'_>, diagnostic: &Diagnostic) {
 pub(crate) fn place(tier: Tier, written_in: WrittenIn) -> String {
     let place = match (tier, written_in) {
         (Tier::Shared, WrittenIn::State) => "shared, set",
+        (Tier::Shared, WrittenIn::Local) => "shared, local",
+        (_, WrittenIn::Local) => "local",
         (Tier::Shared, _) => "shared",
         (Tier::Injected, _) => "injected",
         (_, WrittenIn::State) => "set",

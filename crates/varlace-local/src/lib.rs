@@ -10,12 +10,14 @@ mod answers;
 mod check;
 mod config;
 mod diagnostic;
+mod diff;
 mod edit;
 mod formats;
 mod keys;
 mod listing;
 mod load;
 mod loaded;
+mod local;
 mod origins;
 mod plan;
 mod project;
@@ -28,8 +30,9 @@ mod store;
 mod stranded;
 
 pub use check::Report;
-pub use config::read_template;
+pub use config::{CONFIG_SCHEMA, read_template};
 pub use diagnostic::{Diagnostic, Error, Location, Result};
+pub use diff::{Diff, Different, Only};
 pub use edit::{
     Applied, ApplyOptions, Changed, Copied, Editor, Granted, ImportOptions, Imported, Installed,
     Renamed, Skipped, Value, merge,

@@ -25,6 +25,9 @@ pub struct Listed {
     /// What is declared of it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub declaration: Option<Declaration>,
+    /// Whether `run` passes it as the path of a file.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub file: bool,
     /// The values that it hides, where either was given with `set`: the config does not show those.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hides: Vec<Origin>,
@@ -63,6 +66,7 @@ impl Loaded<'_> {
 
     fn listed(&self, address: &Address) -> Option<Listed> {
         let declaration = self.environment().declaration(address.service(), &address.key);
+        let file = self.is_file(address);
         let mut origins = self.origins(address).into_iter();
         let without_stored_value = || match address.service() {
             Some(service) => {
@@ -73,7 +77,8 @@ impl Loaded<'_> {
         let Origin { address, tier, written_in, variable, .. } =
             origins.next().or_else(without_stored_value)?;
         let is_news = |hidden: &Origin| {
-            let is_by_set = written_in == WrittenIn::State || hidden.written_in == WrittenIn::State;
+            let is_by_set = matches!(written_in, WrittenIn::State | WrittenIn::Local)
+                || hidden.written_in == WrittenIn::State;
             is_by_set && hidden.variable.written.is_some()
         };
         Some(Listed {
@@ -82,6 +87,7 @@ impl Loaded<'_> {
             written_in,
             variable,
             declaration: declaration.map(Cow::into_owned),
+            file,
             hides: origins.filter(is_news).collect(),
         })
     }

@@ -41,7 +41,6 @@ pub(crate) fn with_set_values(
     state: &State,
 ) -> Result<Environment> {
     let mut environment = configured.clone();
-    let mut has_hosts = false;
     // The shared ones come first.
     for (address, entry) in state.set_values() {
         if entry.is_placeholder() && seen(&environment, address).is_some() {
@@ -64,14 +63,24 @@ pub(crate) fn with_set_values(
             }
             Entry::Open(_, variable) | Entry::New(_, variable) => variable.clone(),
         };
-        let mut results = variable.value().into_iter().flat_map(|value| value.produced());
-        has_hosts |=
-            results.any(|result| matches!(result.origin, Origin::Host(_) | Origin::Port(_)));
-        drop(results);
         environment.put(address, variable);
     }
-    // Their host names are those of the day they were set.
-    Ok(if has_hosts { project.engine.follow_hosts(&environment)? } else { environment })
+    let set = state.set_values().filter_map(|(_, entry)| entry.value());
+    with_current_hosts(project, environment, set)
+}
+
+/// The host names in the `set` values are those of the day they were set.
+pub(crate) fn with_current_hosts<'a>(
+    project: &Project,
+    environment: Environment,
+    set: impl Iterator<Item = &'a Variable>,
+) -> Result<Environment> {
+    let mut results = set.filter_map(Variable::value).flat_map(|value| value.produced());
+    if results.any(|result| matches!(result.origin, Origin::Host(_) | Origin::Port(_))) {
+        Ok(project.engine.follow_hosts(&environment)?)
+    } else {
+        Ok(environment)
+    }
 }
 
 /// The apps that require `key` for themselves, which a shared `set` satisfies.

@@ -7,6 +7,7 @@ use varlace::{Environment, Kept, Problem, Tier};
 
 use crate::config::Layered;
 use crate::load::{configure, draws, has_place, with_set_values};
+use crate::local::Overrides;
 use crate::state::{Format, Slot, State};
 use crate::{Address, Diagnostic, Project, Result};
 
@@ -19,22 +20,24 @@ pub struct Loaded<'a> {
     pub(crate) state: State,
     /// The config with its draws, and without the values of `set`.
     pub(crate) configured: Environment,
-    environment: Environment,
+    /// That with the values of `set`.
+    pub(crate) committed: Environment,
+    pub(crate) overrides: Option<Overrides>,
     /// The draws that the config asks for.
-    draws: BTreeSet<Slot>,
+    pub(crate) draws: BTreeSet<Slot>,
 }
 
 impl<'a> Loaded<'a> {
     pub(crate) fn new(project: &'a Project, state: State) -> Result<Self> {
         let (layered, configured) = configure(project, &state, &Kept::NotDrawn)?;
         let draws = draws(&configured).into_iter().map(|(slot, _)| slot).collect();
-        let environment = with_set_values(project, &configured, &state)?;
-        Ok(Self { project, layered, state, configured, environment, draws })
+        let committed = with_set_values(project, &configured, &state)?;
+        Ok(Self { project, layered, state, configured, committed, overrides: None, draws })
     }
 
     /// The environment.
     pub fn environment(&self) -> &Environment {
-        &self.environment
+        self.overrides.as_ref().map_or(&self.committed, |overrides| &overrides.environment)
     }
 
     /// What a reader should know of its pending values.
@@ -47,7 +50,7 @@ impl<'a> Loaded<'a> {
         if let Err(lost) = self.check_not_lost() {
             return vec![lost.to_string()];
         }
-        self.locked_note().into_iter().chain(missing).collect()
+        self.locked_note().into_iter().chain(missing).chain(self.idle_local_note()).collect()
     }
 
     pub(crate) fn has_state(&self) -> bool {
@@ -86,12 +89,14 @@ impl<'a> Loaded<'a> {
     pub(crate) fn awaits_a_draw(&self, address: &Address) -> bool {
         let from_here = self.draws.range(Slot::set(address.clone())..);
         let mut draws = from_here.take_while(|slot| slot.address == *address);
-        draws.any(|slot| !self.state.entries.contains_key(slot)) && !self.is_set(address)
+        let is_covered = self.is_set(address) || self.override_of(address).is_some();
+        draws.any(|slot| !self.state.entries.contains_key(slot)) && !is_covered
     }
 
-    /// Whether an entry gives its variable's value, and is neither unused nor beneath a `set`.
+    /// Whether an entry gives its variable's value, and is neither unused nor beneath another.
     pub(crate) fn is_in_use(&self, slot: &Slot) -> bool {
-        !self.is_orphan(slot) && (slot.draw.is_none() || !self.is_set(&slot.address))
+        let is_beneath_a_set = slot.draw.is_some() && self.is_set(&slot.address);
+        !self.is_orphan(slot) && !is_beneath_a_set && self.override_of(&slot.address).is_none()
     }
 
     /// A problem of the engine, with its place in the files.
@@ -100,9 +105,9 @@ impl<'a> Loaded<'a> {
             .service()
             .zip(problem.key())
             .and_then(|(service, key)| self.address(service, key));
-        let mut diagnostic = Diagnostic::from(problem);
+        let mut diagnostic = self.layered.diagnostic(problem);
         if let (Some(key), "unset") = (problem.key(), problem.code()) {
-            let declaration = self.environment.declaration(problem.service(), key);
+            let declaration = self.environment().declaration(problem.service(), key);
             let description =
                 declaration.as_ref().and_then(|declared| declared.description.as_deref());
             let about =
@@ -113,13 +118,20 @@ impl<'a> Loaded<'a> {
             diagnostic.help =
                 Some(format!("give it one with `varlace -e {name} set {service} {key}`"));
         }
+        if let Some((local, _)) = address.as_ref().and_then(|address| self.override_of(address)) {
+            let (name, service) = (&self.state.environment, local.service().unwrap_or("--shared"));
+            return diagnostic.with_help(format!(
+                "this is your local value, which `varlace -e {name} unset --local {service} {}` drops",
+                local.key
+            ));
+        }
         let is_set = address.is_some_and(|address| self.is_set(&address));
         diagnostic.at(self.layered.locate(problem).filter(|_| !is_set))
     }
 
     /// Where the config or the state has what `service` sees under `key`.
     pub(crate) fn address(&self, service: &str, key: &str) -> Option<Address> {
-        self.environment.address(service, key).filter(|address| address.tier() != Tier::File)
+        self.environment().address(service, key).filter(|address| address.tier() != Tier::File)
     }
 
     pub(crate) fn is_set(&self, address: &Address) -> bool {
@@ -146,7 +158,7 @@ impl<'a> Loaded<'a> {
     pub(crate) fn is_orphan(&self, slot: &Slot) -> bool {
         match slot.draw {
             Some(_) => !self.draws.contains(slot),
-            None => !has_place(&self.environment, &slot.address),
+            None => !has_place(&self.committed, &slot.address),
         }
     }
 }

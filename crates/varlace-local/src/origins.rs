@@ -22,6 +22,8 @@ pub enum WrittenIn {
     File,
     /// The state, by `set` or `import`.
     State,
+    /// The user's own file, by `set --local`.
+    Local,
     /// Nowhere: the platform gives it.
     Injected,
 }
@@ -153,13 +155,21 @@ impl Loaded<'_> {
 
     /// Each value that is written for what is seen at `address`: the one that counts, then those that it hides.
     pub(crate) fn origins(&self, address: &Address) -> Vec<Origin> {
+        let local = self.override_of(address).map(|(address, variable)| {
+            let location = self.overrides.as_ref().and_then(|local| local.location.as_ref());
+            self.origin(address, WrittenIn::Local, location, variable)
+        });
+        local.into_iter().chain(self.committed_origins(address)).collect()
+    }
+
+    fn committed_origins(&self, address: &Address) -> Vec<Origin> {
         let mut origins = self.origins_at(address);
         let Some(name) = &address.service else { return origins };
-        if self.environment().service(name).is_some_and(|service| service.inherits()) {
+        if self.committed.service(name).is_some_and(|service| service.inherits()) {
             origins.extend(self.origins_at(&Address::new(None, &address.key)));
         }
         // What is required, or satisfies that, can hide a value of a higher tier.
-        let Some((tier, variable)) = self.environment().variable(name, &address.key) else {
+        let Some((tier, variable)) = self.committed.variable(name, &address.key) else {
             return Vec::new();
         };
         let counts = |origin: &Origin| match variable.outline() {
@@ -198,7 +208,7 @@ impl Loaded<'_> {
     fn set_origin(&self, address: &Address) -> Option<Origin> {
         let slot = Slot::set(address.clone());
         let entry = self.state.entries.get(&slot)?;
-        let variable = self.environment().stored(address)?;
+        let variable = self.committed.stored(address)?;
         let counts = !entry.is_placeholder() || seen(&self.configured, address).is_none();
         counts
             .then(|| self.origin(address, WrittenIn::State, self.state.lines.get(&slot), variable))

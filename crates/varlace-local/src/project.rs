@@ -56,7 +56,7 @@ impl Project {
 
     pub(crate) fn find(folder: &Path, keyring: Keyring, to_write: bool) -> Result<Self> {
         let root = find_root(folder)?.ok_or_else(no_project)?;
-        let keyring = keyring.kept_outside(&root)?;
+        let keyring = keyring.kept_outside_root(&root);
         let files = Files::lock(root, to_write)?;
         let config = files.read(CONFIG)?.ok_or_else(no_project)?;
         Self::new(files, config, keyring)
@@ -77,7 +77,17 @@ impl Project {
 
     /// The project as it would be with this text of its config.
     pub(crate) fn with_config(&self, text: &str) -> Result<Self> {
-        Self::new(self.files.clone(), Source::new(CONFIG, text), self.keyring.clone())
+        let source = Source::new(CONFIG, text);
+        let mut project = Self::new(self.files.clone(), source, self.keyring.clone())?;
+        project.config.has_every_service = self.config.has_every_service;
+        Ok(project)
+    }
+
+    /// The project as if no service had `enabled = false`. Such a one still has its name and its values.
+    pub(crate) fn with_every_service(&self) -> Result<Self> {
+        let mut project = self.with_config(&self.config.source.text)?;
+        project.config.has_every_service = true;
+        Ok(project)
     }
 
     /// The project as a commit has it, if it has one.

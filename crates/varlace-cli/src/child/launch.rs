@@ -13,7 +13,14 @@ use crate::print;
 pub(crate) struct Launch<'a> {
     pub(crate) program: &'a OsString,
     pub(crate) arguments: &'a [OsString],
-    pub(crate) variables: Vec<(String, String)>,
+    pub(crate) variables: Vec<Variable>,
+}
+
+pub(crate) struct Variable {
+    pub(crate) key: String,
+    pub(crate) value: OsString,
+    /// Whether the command gets the path of a file that holds the value.
+    pub(crate) is_file: bool,
 }
 
 impl Launch<'_> {
@@ -54,6 +61,7 @@ impl Launch<'_> {
     }
 
     fn complete<'c>(&self, command: &'c mut Command) -> &'c mut Command {
-        command.args(self.arguments).env_remove(Keyring::VARIABLE).envs(self.variables.clone())
+        let variables = self.variables.iter().map(|variable| (&variable.key, &variable.value));
+        command.args(self.arguments).env_remove(Keyring::VARIABLE).envs(variables)
     }
 }

@@ -3,6 +3,7 @@
 //! The command keeps our standard input, session and process group, so the terminal and its job
 //! control stay the user's. Only its output is led elsewhere: through a [relay](crate::relay).
 
+mod files;
 mod launch;
 mod outputs;
 mod signals;
@@ -14,7 +15,9 @@ use std::process::ExitCode;
 use rustix::process::{Pid, WaitOptions, WaitStatus, waitpid};
 use signal_hook::consts::SIGPIPE;
 
-pub(crate) use self::launch::Launch;
+use self::files::PrivateFiles;
+pub(crate) use self::files::sweep;
+pub(crate) use self::launch::{Launch, Variable};
 use self::outputs::Outputs;
 use self::signals::{Signals, die_of};
 use crate::print;
@@ -31,12 +34,18 @@ pub(crate) enum Masking {
     Unsaid,
 }
 
-pub(crate) fn run(launch: &Launch, secrets: &[Secret], masking: Masking) -> io::Result<ExitCode> {
-    if masking == Masking::Off || secrets.is_empty() {
-        return Ok(launch.exec());
-    }
-    let Outputs { stdout, stderr, mut relays } = Outputs::open(secrets, masking)?;
-    if relays.is_empty() {
+pub(crate) fn run(
+    mut launch: Launch,
+    secrets: &[Secret],
+    masking: Masking,
+) -> io::Result<ExitCode> {
+    let mut files = PrivateFiles::write(&mut launch.variables)?;
+    let Outputs { stdout, stderr, mut relays } = match masking == Masking::Off || secrets.is_empty()
+    {
+        true => Outputs::default(),
+        false => Outputs::open(secrets, masking)?,
+    };
+    if relays.is_empty() && files.is_none() {
         return Ok(launch.exec());
     }
     let signals = Signals::new()?;
@@ -49,6 +58,7 @@ pub(crate) fn run(launch: &Launch, secrets: &[Secret], masking: Masking) -> io::
     };
     // Not before now, or the command would not inherit what `nohup` or a shell's `&` ignores.
     let passing_on = signals.pass_on_to(child)?;
+    files.iter_mut().try_for_each(|files| files.belong_to(child))?;
     let_go_of_pipes()?;
     for relay in &mut relays {
         relay.start(child)?;
@@ -56,6 +66,7 @@ pub(crate) fn run(launch: &Launch, secrets: &[Secret], masking: Masking) -> io::
 
     let status = wait(child, &mut relays)?;
     passing_on.stop();
+    drop(files);
     let reports = relays.into_iter().map(Relay::finish).collect::<io::Result<Vec<Report>>>()?;
     Ok(exit_like(status, &reports))
 }

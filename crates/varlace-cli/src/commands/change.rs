@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
 
 use varlace::Plan;
-use varlace_local::{Address, Said, Source, Value, read_template};
+use varlace_local::{Address, Changed, Said, Source, Value, read_template};
 
 use super::input;
-use crate::arguments::{Force, Global, Install, Variable};
+use crate::arguments::{Force, Global, Install, Local, Variable};
 use crate::failure::{Failure, Outcome};
 use crate::print::{self, list, status};
 
@@ -24,6 +24,7 @@ pub(super) fn init(global: &Global) -> Outcome {
 pub(super) fn set(
     global: &Global,
     variable: &Variable,
+    local: &Local,
     literal: bool,
     secret: Option<bool>,
 ) -> Outcome {
@@ -36,13 +37,28 @@ pub(super) fn set(
         // Nobody hides a harmless value from their shell's history.
         secret: secret.or(given.is_none().then_some(true)),
     };
-    let set = global.editor()?.force(variable.force.force).set(global.environment(), &[value])?;
+    let editor = global.editor()?.force(variable.force.force).local(local.local);
+    let set = editor.set(global.environment(), &[value])?;
     if !set.words.is_empty() {
         print::notes([format!("{WORD_NOTE}; if this is no secret, set it again with --plain")]);
     }
-    print::notes(set.hidden.iter().map(print::hidden));
+    print::notes(what_hides(&set));
     let kind = if set.secret.is_empty() { "plain text" } else { "a secret" };
-    changed(format!("Set {address} in {}, as {kind}.", global.environment()), &set.plan)
+    changed(format!("Set {address} in {}, as {kind}.", place(global, local)), &set.plan)
+}
+
+/// Where a value goes, after "in".
+pub(super) fn place(global: &Global, local: &Local) -> String {
+    let whose = if local.local { " for you alone" } else { "" };
+    format!("{}{whose}", global.environment())
+}
+
+pub(super) fn what_hides(changed: &Changed) -> Vec<String> {
+    let mut notes = Vec::from_iter(changed.hidden.iter().map(print::hidden));
+    for address in &changed.beneath_local {
+        notes.push(format!("for you, {address} is hidden by your local value"));
+    }
+    notes
 }
 
 fn ask_for_value(global: &Global, address: &Address) -> Outcome<String> {
@@ -56,11 +72,11 @@ fn ask_for_value(global: &Global, address: &Address) -> Outcome<String> {
     input::hidden(&input::prompt(&format!("value of {address}"), declaration.as_ref()))
 }
 
-pub(super) fn unset(global: &Global, variable: &Variable) -> Outcome {
+pub(super) fn unset(global: &Global, variable: &Variable, local: &Local) -> Outcome {
     let (address, _) = variable.address(0)?;
-    let plan =
-        global.editor()?.force(variable.force.force).unset(global.environment(), &address)?;
-    changed(format!("Unset {address} in {}.", global.environment()), &plan)
+    let editor = global.editor()?.force(variable.force.force).local(local.local);
+    let plan = editor.unset(global.environment(), &address)?;
+    changed(format!("Unset {address} in {}.", place(global, local)), &plan)
 }
 
 pub(super) fn rotate(global: &Global, variable: &Variable) -> Outcome {

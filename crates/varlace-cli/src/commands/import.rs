@@ -5,7 +5,7 @@ use std::path::Path;
 
 use varlace_local::{ImportOptions, Imported, Skipped, Source};
 
-use super::change::{WORD_NOTE, changed};
+use super::change::{WORD_NOTE, changed, place, what_hides};
 use crate::arguments::{Global, Import};
 use crate::failure::{Failure, Outcome};
 use crate::print::{self, list, status};
@@ -21,7 +21,7 @@ pub(super) fn import(global: &Global, import: &Import) -> Outcome {
     } else {
         Source::open(Path::new(file), file)
     }?;
-    let editor = global.editor()?.force(import.force.force);
+    let editor = global.editor()?.force(import.force.force).local(import.local.local);
     let commit = global.commit(&global.folder);
     let options = ImportOptions {
         literal: import.literal,
@@ -32,7 +32,7 @@ pub(super) fn import(global: &Global, import: &Import) -> Outcome {
     };
     let imported = editor.import(global.environment(), service, &source, options)?;
     print::notes(notes(&imported));
-    let done = format!("Imported {} into {}.", imported.count, global.environment());
+    let done = format!("Imported {} into {}.", imported.count, place(global, &import.local));
     changed(done, &imported.changed.plan)?;
     for (side, keys) in [("Secret", &imported.secret), ("Plain", &imported.plain)] {
         let keys = if keys.is_empty() { "none".to_owned() } else { list(keys) };
@@ -69,6 +69,6 @@ fn notes(imported: &Imported) -> Vec<String> {
             "{WORD_NOTE}; if one of these is no secret, import again with --plain KEY: {keys}"
         ));
     }
-    notes.extend(imported.changed.hidden.iter().map(print::hidden));
+    notes.extend(what_hides(&imported.changed));
     notes
 }

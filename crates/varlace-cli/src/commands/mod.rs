@@ -2,6 +2,7 @@
 
 mod apply;
 mod change;
+mod diff;
 mod fetch;
 mod import;
 mod input;
@@ -20,12 +21,14 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
-use varlace_local::{Editor, Keyring, Loaded, Project, head_commit};
+use varlace_local::{
+    CONFIG_SCHEMA, DEFAULT_ENVIRONMENT, Editor, Keyring, Loaded, Project, head_commit,
+};
 use varlace_rpc::Server;
 
 use crate::arguments::{Arguments, Command, EnvCommand, Global, KeyCommand};
 use crate::failure::Outcome;
-use crate::{print, relay};
+use crate::{child, print, relay};
 
 pub(crate) fn run(global: &Global, command: Command) -> Outcome<ExitCode> {
     match command {
@@ -33,10 +36,11 @@ pub(crate) fn run(global: &Global, command: Command) -> Outcome<ExitCode> {
         Command::Check => return reports::check(global),
         Command::Apply(arguments) => apply::apply(global, &arguments),
         Command::Plan { since } => plan::plan(global, &since),
-        Command::Set { variable, literal, plain, secret } => {
-            change::set(global, &variable, literal, (plain || secret).then_some(secret))
+        Command::Diff { first, second } => diff::diff(global, [&first, &second]),
+        Command::Set { variable, local, literal, plain, secret } => {
+            change::set(global, &variable, &local, literal, (plain || secret).then_some(secret))
         }
-        Command::Unset(variable) => change::unset(global, &variable),
+        Command::Unset { variable, local } => change::unset(global, &variable, &local),
         Command::Rotate(variable) => change::rotate(global, &variable),
         Command::List { service } => reports::list(global, service.as_deref()),
         Command::Import(import) => import::import(global, &import),
@@ -49,6 +53,7 @@ pub(crate) fn run(global: &Global, command: Command) -> Outcome<ExitCode> {
         Command::Get { service, key, reveal } => values::get(global, &service, &key, reveal),
         Command::Run(arguments) => return run::run(global, &arguments),
         Command::Relay => Ok(relay::serve()?),
+        Command::Sweep { path } => Ok(child::sweep(&path)?),
         Command::Redact { service } => run::redact(global, &service),
         Command::Explain { service, key } => questions::explain(global, &service, &key),
         Command::Dependents { words, shared } => questions::dependents(global, &words, shared),
@@ -79,6 +84,7 @@ pub(crate) fn run(global: &Global, command: Command) -> Outcome<ExitCode> {
         Command::Playground { sample, port } => playground::serve(global, sample, port),
         Command::Rpc => Ok(Server::with_presets()
             .serve(io::stdin().lock(), BufWriter::new(io::stdout().lock()))?),
+        Command::Schema => Ok(io::stdout().write_all(CONFIG_SCHEMA.as_bytes())?),
         Command::Completions { shell } => {
             // The generator panics on a closed pipe, so it writes to memory.
             let mut script = Vec::new();
@@ -106,6 +112,33 @@ impl Global {
     fn load<'a>(&self, project: &'a Project) -> Outcome<Loaded<'a>> {
         let loaded = project.load(self.environment())?;
         print::notes(loaded.notes());
+        Ok(loaded)
+    }
+
+    /// The same, with the user's own values.
+    fn load_own<'a>(&self, project: &'a Project) -> Outcome<Loaded<'a>> {
+        let loaded = self.with_local(project)?;
+        print::notes(loaded.notes());
+        Ok(loaded)
+    }
+
+    /// The environment for a release, with the user's own values.
+    fn load_to_release<'a>(&self, project: &'a Project) -> Outcome<Loaded<'a>> {
+        let loaded = self.with_local(project)?;
+        print::notes(loaded.idle_local_note());
+        Ok(loaded)
+    }
+
+    fn with_local<'a>(&self, project: &'a Project) -> Outcome<Loaded<'a>> {
+        let loaded = project.load(self.environment())?;
+        let loaded = if self.no_local { loaded } else { loaded.with_local()? };
+        // Whoever deploys from their own machine must not ship these unawares.
+        if self.environment() != DEFAULT_ENVIRONMENT && loaded.local().next().is_some() {
+            let local = print::list(loaded.local());
+            print::notes([format!(
+                "this has your local values of {local}; --no-local leaves them out"
+            )]);
+        }
         Ok(loaded)
     }
 

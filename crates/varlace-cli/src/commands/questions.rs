@@ -11,7 +11,7 @@ use crate::print;
 
 pub(super) fn explain(global: &Global, service: &str, key: &str) -> Outcome {
     let project = global.project()?;
-    let loaded = global.load(&project)?;
+    let loaded = global.load_own(&project)?;
     let explanation = loaded.explain(service, key)?;
     if global.json {
         return Ok(print::json(&explanation)?);

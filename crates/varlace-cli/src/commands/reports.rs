@@ -29,7 +29,7 @@ pub(super) fn check(global: &Global) -> Outcome<ExitCode> {
 
 pub(super) fn list(global: &Global, service: Option<&str>) -> Outcome {
     let project = global.project()?;
-    let listed = global.load(&project)?.list(service)?;
+    let listed = global.load_own(&project)?.list(service)?;
     if global.json {
         return Ok(print::json(&listed)?);
     }
@@ -47,6 +47,10 @@ pub(super) fn list(global: &Global, service: Option<&str>) -> Outcome {
         ]);
         let declared = listed.declaration.as_ref().and_then(print::declared);
         rows.extend(declared.map(|text| ["  declared".to_owned(), String::new(), text]));
+        if listed.file {
+            let text = "`run` passes it as a file".to_owned();
+            rows.push(["  declared".to_owned(), String::new(), text]);
+        }
         for hidden in listed.hides {
             let place = print::place(hidden.tier, hidden.written_in);
             rows.push(["  hides".to_owned(), place, print::written(&hidden.variable, None)]);

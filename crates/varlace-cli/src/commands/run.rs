@@ -6,11 +6,12 @@ use std::io;
 use std::os::fd::AsFd;
 use std::process::ExitCode;
 
-use varlace::Release;
+use varlace::{Address, Environment, Release};
+use varlace_local::Value;
 
-use super::values::with_release;
+use super::values::{release, with_release};
 use crate::arguments::{Global, Run};
-use crate::child::{self, Launch, Masking};
+use crate::child::{self, Launch, Masking, Variable};
 use crate::failure::{Failure, Outcome};
 use crate::print;
 use crate::relay::Secret;
@@ -20,11 +21,46 @@ pub(super) fn run(global: &Global, run: &Run) -> Outcome<ExitCode> {
         return Err(Failure::usage("name a command after `--`"));
     };
     let masking = masking(run)?;
-    let (variables, secrets) = with_release(global, &run.service, |release| {
-        let variables = release.iter().map(|(key, value)| (key.into(), value.expose().into()));
+    let (variables, secrets) = variables_and_secrets(global, run)?;
+    Ok(child::run(Launch { program, arguments, variables }, &secrets, masking)?)
+}
+
+/// The project is unlocked again when this returns.
+fn variables_and_secrets(global: &Global, run: &Run) -> Outcome<(Vec<Variable>, Vec<Secret>)> {
+    let (project, service) = (global.project()?, run.service.as_str());
+    let loaded = global.load_to_release(&project)?;
+    let values = run.set.iter().map(|pair| value(loaded.environment(), service, pair));
+    let values = values.collect::<Outcome<Vec<Value>>>()?;
+    let loaded = loaded.with_values(&values)?;
+    release(&loaded, service, global.commit(project.root()).as_deref(), |release| {
+        let variables = release.iter().map(|(key, value)| Variable {
+            key: key.to_owned(),
+            value: value.expose().into(),
+            is_file: loaded.is_file(&Address::new(Some(service), key)),
+        });
         Ok((variables.collect(), secrets(release)))
-    })?;
-    Ok(child::run(&Launch { program, arguments, variables }, &secrets, masking)?)
+    })
+}
+
+/// Reads one `--set`. No message quotes it, since it may be a secret with no key before it.
+fn value(environment: &Environment, service: &str, pair: &str) -> Outcome<Value> {
+    let (name, text) =
+        pair.split_once('=').ok_or_else(|| Failure::usage("--set takes KEY=VALUE"))?;
+    let address = match name.split_once('.') {
+        Some((other, key)) if environment.service(other).is_some() => {
+            Address::new(Some(other), key)
+        }
+        // A misspelt service would otherwise be a new key, and change nothing.
+        Some(_) if environment.variable(service, name).is_none() => {
+            let message = format!(
+                "what --set has before its dot is no service, and {service} has no such key"
+            );
+            let help = format!("for a new key with a dot, write {service}.KEY");
+            return Err(Failure::usage_with(message, &help));
+        }
+        _ => Address::new(Some(service), name),
+    };
+    Ok(Value { address, text: text.into(), literal: false, secret: None })
 }
 
 /// The variable can only say that output is a log, so that no stray setting turns masking off.

@@ -18,10 +18,19 @@ pub(super) fn with_release<T>(
     make: impl FnOnce(&Release<'_>) -> Outcome<T>,
 ) -> Outcome<T> {
     let project = global.project()?;
-    let (loaded, commit) = (project.load(global.environment())?, global.commit(project.root()));
-    let supplied = fetch(&loaded, service, commit.as_deref())?;
-    let release = loaded.release_with(service, commit.as_deref(), &supplied)?;
-    warn(&loaded, release.warnings());
+    let commit = global.commit(project.root());
+    release(&global.load_to_release(&project)?, service, commit.as_deref(), make)
+}
+
+pub(super) fn release<T>(
+    loaded: &Loaded<'_>,
+    service: &str,
+    commit: Option<&str>,
+    make: impl FnOnce(&Release<'_>) -> Outcome<T>,
+) -> Outcome<T> {
+    let supplied = fetch(loaded, service, commit)?;
+    let release = loaded.release_with(service, commit, &supplied)?;
+    warn(loaded, release.warnings());
     make(&release)
 }
 
@@ -46,7 +55,7 @@ fn true_values(global: &Global, service: &str) -> Outcome<BTreeMap<String, Strin
 
 fn masked_values(global: &Global, service: &str) -> Outcome<BTreeMap<String, String>> {
     let project = global.project()?;
-    let (loaded, commit) = (project.load(global.environment())?, global.commit(project.root()));
+    let (loaded, commit) = (global.with_local(&project)?, global.commit(project.root()));
     let preview = loaded.release(service, commit.as_deref())?;
     print::notes(loaded.notes());
     warn(&loaded, preview.warnings());
@@ -65,12 +74,12 @@ pub(super) fn export(global: &Global, service: &str, format: Format, reveal: boo
 pub(super) fn get(global: &Global, service: &str, key: &str, reveal: bool) -> Outcome {
     refuse_terminal("`get`", reveal)?;
     let project = global.project()?;
-    let (loaded, commit) = (project.load(global.environment())?, global.commit(project.root()));
+    let (loaded, commit) = (global.load_to_release(&project)?, global.commit(project.root()));
     project.engine().find(loaded.environment(), Subject::Variable(service, key))?;
-    let supplied = fetch(&loaded, service, commit.as_deref())?;
-    let release = loaded.release_with(service, commit.as_deref(), &supplied)?;
-    warn(&loaded, release.warnings());
-    let Some(value) = release.get(key).map(|value| value.expose()) else {
+    let value = release(&loaded, service, commit.as_deref(), |release| {
+        Ok(release.get(key).map(|value| value.expose().to_owned()))
+    })?;
+    let Some(value) = value else {
         if loaded.environment().is_optional(Some(service), key) {
             let message = format!("{service}.{key} is optional, and has no value");
             return Err(Error::new("unknown_key", message).into());

@@ -6,6 +6,7 @@ use varlace::ast::Choices;
 use varlace::{Address, Declaration, ValueType};
 
 use super::Layered;
+use super::handling::Handling;
 use super::raw::{self, Fields};
 use super::written::{Rank, WrittenValue};
 use crate::{Diagnostic, Location, Source};
@@ -14,12 +15,13 @@ use crate::{Diagnostic, Location, Source};
 #[derive(Clone, Debug)]
 pub(crate) struct Declared {
     pub(crate) declaration: Declaration,
+    pub(crate) handling: Handling,
     /// The most specific of those tables, and the key in it.
     pub(crate) rank: Rank,
     pub(crate) key: Location,
 }
 
-const FIELDS: [&str; 5] = ["description", "optional", "type", "one_of", "pattern"];
+pub(super) const FIELDS: [&str; 5] = ["description", "optional", "type", "one_of", "pattern"];
 
 /// Reads the declaration among `fields`. `more` are the other fields that may be there.
 pub(super) fn declaration(
@@ -103,6 +105,7 @@ impl Layered {
             let mut declared = stronger.clone();
             if let Some(weaker) = self.declared.get(address) {
                 declared.declaration = declared.declaration.over(&weaker.declaration);
+                declared.handling = declared.handling.over(weaker.handling);
             }
             if let Some(own) =
                 optional.get(address).filter(|_| address.service().is_some_and(&inherits))
@@ -111,6 +114,16 @@ impl Layered {
                 declared.declaration.optional = Some(own.max(shared).1);
             }
             self.declared.insert(address.clone(), declared);
+        }
+
+        // `{ secret = true }` alone needs a value as any declaration does, and the engine must hear so.
+        let shared = laid.iter().filter(|(address, _)| address.service.is_none());
+        let shared = BTreeSet::from_iter(shared.map(|(address, _)| &address.key));
+        for (address, declared) in &mut self.declared {
+            let yields = address.service().is_some_and(&inherits) && shared.contains(&address.key);
+            if declared.declaration.is_empty() && !yields {
+                declared.declaration.optional = Some(false);
+            }
         }
     }
 }
@@ -126,10 +139,8 @@ fn not_optional(
     for (address, value) in values {
         if value.insists() && keys.contains(&address.key) {
             let declaration = Declaration::default().optional(false);
-            implied.push((
-                address.clone(),
-                Declared { declaration, rank: value.rank, key: value.key.clone() },
-            ));
+            let (handling, rank, key) = (Handling::default(), value.rank, value.key.clone());
+            implied.push((address.clone(), Declared { declaration, handling, rank, key }));
         }
     }
     implied

@@ -4,8 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use toml::Spanned;
+use varlace::ast::ErrorKind;
 use varlace::dialect::domain;
-use varlace::{AddService, Change, OutsideAddress, Place, Problem, Problems, Set, Settings, Tier};
+use varlace::{
+    AddService, Cause, Change, OutsideAddress, Place, Problem, Problems, Set, Settings, Tier,
+};
 
 use super::Config;
 use super::declared::Declared;
@@ -28,6 +31,8 @@ pub(crate) struct Layered {
     /// The keys that are required anywhere. Most configs have few.
     pub(super) required_keys: BTreeSet<String>,
     pub(crate) services: BTreeMap<String, Location>,
+    /// The services that have `enabled = false` here.
+    pub(crate) disabled: BTreeSet<String>,
 }
 
 /// The tables as they are laid, the weakest of each variable first.
@@ -40,7 +45,7 @@ struct Laid {
 impl Config {
     /// The environment `name`. A pattern is the base and its own table, and the empty name the base alone.
     pub(crate) fn layered(&self, name: &str, files: &Files) -> Result<Layered> {
-        let layers = self.layers(name);
+        let layers = self.layers(name)?;
         let (mut layered, mut laid) = (Layered::default(), Laid::default());
         let host = layers.iter().rev().find_map(|layer| layer.host.as_deref());
         layered.skeleton.push(Change::host_pattern(host));
@@ -50,6 +55,10 @@ impl Config {
         let mut services = Vec::new();
         for spanned in self.base.services.keys() {
             let service = spanned.get_ref();
+            if !self.is_enabled(&layers, spanned) {
+                layered.disabled.insert(service.clone());
+                continue;
+            }
             layered.services.insert(service.clone(), Location::new(&self.source, spanned.span()));
             let mut settings = self.lay_service(&mut laid, &layers, spanned, files)?;
             for pattern in &mut settings.domains {
@@ -129,6 +138,17 @@ fn change(Address { service, key, .. }: &Address, value: &WrittenValue, place: P
     }
 }
 
+fn missing_service(problem: &Problem) -> Option<&str> {
+    let Cause::Language(kind) = problem.cause() else { return None };
+    match kind {
+        ErrorKind::UnknownService { service, .. } | ErrorKind::UnknownHost { service, .. } => {
+            service.shown()
+        }
+        ErrorKind::MissingService { target, .. } => target.service().shown(),
+        _ => None,
+    }
+}
+
 impl Layered {
     /// The change set that makes the environment from nothing.
     pub(crate) fn changes(&self) -> impl Iterator<Item = Change> {
@@ -183,13 +203,19 @@ impl Layered {
 
     /// The errors of its change set, each with its place.
     pub(crate) fn located(&self, refused: &Problems) -> Error {
-        Error(
-            refused
-                .errors
-                .iter()
-                .map(|problem| Diagnostic::from(problem).at(self.locate(problem)))
-                .collect(),
-        )
+        let located = |problem| self.diagnostic(problem).at(self.locate(problem));
+        Error(refused.errors.iter().map(located).collect())
+    }
+
+    /// A problem of the engine, which knows nothing of the services that are not enabled.
+    pub(crate) fn diagnostic(&self, problem: &Problem) -> Diagnostic {
+        let diagnostic = Diagnostic::from(problem);
+        match missing_service(problem).filter(|&name| self.disabled.contains(name)) {
+            Some(name) => diagnostic.with_help(format!(
+                "{name} has `enabled = false` here; enable it, or use it only in the environments that have it"
+            )),
+            None => diagnostic,
+        }
     }
 
     /// Where the config or a service's file has the fault of `problem`.

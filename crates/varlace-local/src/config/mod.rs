@@ -1,11 +1,15 @@
 //! `varlace.toml`.
 
 mod declared;
+mod handling;
 mod layers;
 mod patterns;
 mod raw;
 mod required;
 pub(crate) mod rewrite;
+#[cfg(test)]
+mod schema;
+mod stack;
 mod tables;
 mod template;
 mod written;
@@ -23,6 +27,9 @@ pub(crate) use written::WrittenValue;
 
 use crate::{DEFAULT_ENVIRONMENT, Diagnostic, Error, Location, Result, Source};
 
+/// A JSON Schema of `varlace.toml`, for editors.
+pub const CONFIG_SCHEMA: &str = include_str!("schema.json");
+
 #[derive(Debug)]
 pub(crate) struct Config {
     pub(crate) source: Arc<Source>,
@@ -31,6 +38,8 @@ pub(crate) struct Config {
     base: Layer,
     /// By name or by pattern.
     environments: BTreeMap<String, Layer>,
+    /// Whether `enabled = false` is passed over.
+    pub(crate) has_every_service: bool,
 }
 
 /// A name must be safe as a file's name on any system.
@@ -76,12 +85,19 @@ impl Config {
             {
                 let choices: Choices = services.keys().map(|service| service.get_ref()).collect();
                 let message = "this service is not declared under [services]";
-                return Err(fault(unknown.span(), message, choices.hint(Some(unknown.get_ref()))));
+                let hint = match choices.nearest(unknown.get_ref()) {
+                    Some(nearest) => format!("did you mean {nearest}?"),
+                    None => "to have it only here, declare it there with `enabled = false`, and \
+                             say `enabled = true` here"
+                        .to_owned(),
+                };
+                return Err(fault(unknown.span(), message, Some(hint)));
             }
         }
         let environments =
             environments.into_iter().map(|(name, layer)| (name.into_inner(), layer)).collect();
-        Ok(Self { source, project, dialect, base: Layer { host, env, services }, environments })
+        let base = Layer { extends: None, host, env, services };
+        Ok(Self { source, project, dialect, base, environments, has_every_service: false })
     }
 
     /// The declared names and patterns.
@@ -125,17 +141,5 @@ impl Config {
         let hint = self.declared().collect::<Choices>().hint(Some(name));
         let message = format!("{} has no [environments.{name}]", self.source.name);
         Err(Diagnostic::new("unknown_environment", message).with_hint(hint).into())
-    }
-
-    /// The layers of an environment, the weakest first: the base, patterns by length, its own name.
-    fn layers(&self, name: &str) -> Vec<&Layer> {
-        let applies = |pattern: &str| match is_environment_name(name) {
-            true => WildMatch::new(pattern).matches(name),
-            false => pattern == name,
-        };
-        let mut layers: Vec<(&String, &Layer)> =
-            self.environments.iter().filter(|(pattern, _)| applies(pattern)).collect();
-        layers.sort_by_key(|(pattern, _)| (!pattern.contains('*'), pattern.len()));
-        [&self.base].into_iter().chain(layers.into_iter().map(|(_, layer)| layer)).collect()
     }
 }

@@ -65,40 +65,77 @@ impl TryFrom<toml::Value> for Port {
     }
 }
 
+// The comments on these tables are what an editor shows, through the schema.
+
+/// A varlace project.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(title = "varlace.toml"))]
 #[serde(deny_unknown_fields)]
 pub(super) struct ConfigTable {
+    /// The project's name.
     pub(super) project: String,
+    /// The rules of another platform, in place of `standard`.
+    #[cfg_attr(test, schemars(default, schema_with = "super::schema::dialect"))]
     pub(super) dialect: Option<Spanned<String>>,
+    /// The pattern of host names. `{slug}` and `{environment}` are filled in.
     pub(super) host: Option<String>,
+    /// The shared variables, which every app gets.
     #[serde(default)]
     pub(super) env: Values,
+    /// The apps, databases and groups, by name.
     #[serde(default)]
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, ServiceTable>"))]
     pub(super) services: Named<ServiceTable>,
+    /// What differs in each environment. A name may have `*`.
     #[serde(default)]
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, Layer>"))]
     pub(super) environments: Named<Layer>,
 }
 
-/// The config's base, or what one `[environments]` table lays over it.
+/// What one table lays over those beneath it.
 #[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Environment"))]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Layer {
+    /// The environment whose config this one starts from. Its secrets stay its own.
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    pub(super) extends: Option<Spanned<String>>,
+    /// The pattern of host names here.
     pub(super) host: Option<String>,
+    /// The shared variables that differ here.
     pub(super) env: Values,
+    /// The services that differ here.
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, ServiceTable>"))]
     pub(super) services: Named<ServiceTable>,
 }
 
+/// An app, a database, or a group of variables.
 #[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Service"))]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct ServiceTable {
+    /// What it is. A database comes with a password and a URL, and a group is never deployed.
+    #[cfg_attr(test, schemars(schema_with = "super::schema::kind"))]
     kind: Option<Kind>,
+    /// With `false`, it exists only in the environments that say `true`.
+    pub(super) enabled: Option<bool>,
+    /// An app's `PORT`, or the port that a database's clients use.
+    #[cfg_attr(test, schemars(schema_with = "super::schema::port"))]
     port: Option<Port>,
+    /// Its public domains. `{slug}` and `{environment}` are filled in.
     domains: Option<Vec<String>>,
+    /// The git branch that it is deployed from.
     branch: Option<String>,
+    /// Its own host name, in place of the environment's pattern.
     host: Option<String>,
+    /// With `false`, an app does not get the shared variables.
     inherit: Option<bool>,
+    /// A TOML file of the service's, whose `[env]` it gets too.
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
     pub(super) file: Option<Spanned<String>>,
+    /// More of its variables, such as a database's name. `env` wins over these.
     pub(super) connection: Values,
+    /// Its variables.
     pub(super) env: Values,
 }
 

@@ -32,6 +32,10 @@ pub fn read_template(source: Source) -> Result<Template> {
                 Diagnostic::new("bad_config", "a template cannot name a file of the project");
             return Err(refusal.at(Location::new(&source, file.span())).into());
         }
+        if table.enabled.is_some() {
+            let refusal = fault("a template's service cannot have `enabled`");
+            return Err(refusal.at(Location::new(&source, name.span())).into());
+        }
         let mut service = Service::from(settings(&[&table]));
         let rank = Rank { depth: 0, tier: Tier::Variables };
         for values in [&table.connection, &table.env] {
@@ -43,6 +47,11 @@ pub fn read_template(source: Source) -> Result<Template> {
                 }
             }
             for (key, declared) in entries.declared {
+                if !declared.handling.is_empty() {
+                    let refusal = fault("a template's variable cannot have `secret` or `file`")
+                        .with_help("ask for a secret with an input, and add `file` to the config");
+                    return Err(refusal.at(declared.key).unquoted().into());
+                }
                 service.declarations.insert(key.to_owned(), declared.declaration);
             }
         }

@@ -6,9 +6,13 @@ use toml::Spanned;
 use varlace::{Declaration, OutsideAddress, Tier, Variable};
 
 use super::declared::{Declared, declaration, fault, flag, string};
+use super::handling::Handling;
 use super::raw::{self, Fields, Raw};
 use super::tables::Values;
 use crate::{Diagnostic, Error, Location, Result, Source, providers};
+
+/// The fields of a variable's table, beside those of a declaration.
+pub(super) const OTHER_FIELDS: [&str; 5] = ["value", "required", "from", "secret", "file"];
 
 /// How specific a value's place is: first by its layer, and within one layer by its tier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,7 +85,21 @@ pub(super) struct Entries<'a> {
     pub(super) declared: Vec<(&'a str, Declared)>,
 }
 
-/// Reads one. A number, a boolean or a date is its text as typed.
+/// What is written under one key. A table that only declares has no content.
+struct Entry {
+    content: Option<Content>,
+    declaration: Declaration,
+    handling: Handling,
+}
+
+impl Entry {
+    fn of(content: Content) -> Self {
+        let (declaration, handling) = Default::default();
+        Self { content: Some(content), declaration, handling }
+    }
+}
+
+/// Reads a table of variables. A number, a boolean or a date is its text as typed.
 pub(super) fn entries<'a>(
     source: &Arc<Source>,
     table: &'a Values,
@@ -95,17 +113,18 @@ pub(super) fn entries<'a>(
             Raw::Table(fields) => {
                 (of_table(source, name, fields), fields.value.as_ref().unwrap_or(raw))
             }
-            _ => (as_text(source, raw).map(|text| (Some(text), Declaration::default())), raw),
+            _ => (as_text(source, raw).map(Entry::of), raw),
         };
-        let (content, declaration) = match read {
+        let Entry { content, declaration, handling } = match read {
             Ok(read) => read,
             Err(fault) => {
                 errors.push(fault.at(key));
                 continue;
             }
         };
-        if !declaration.is_empty() {
-            entries.declared.push((name, Declared { declaration, rank, key: key.clone() }));
+        if !declaration.is_empty() || !handling.is_empty() {
+            let declared = Declared { declaration, handling, rank, key: key.clone() };
+            entries.declared.push((name, declared));
         }
         let value = Location::new(source, place.span());
         entries
@@ -120,14 +139,16 @@ fn as_text(source: &Source, raw: &Spanned<Raw>) -> std::result::Result<Content, 
     Ok(Content::Text(text.to_owned()))
 }
 
-/// A table that only declares has no content.
-fn of_table(
-    source: &Source,
-    key: &str,
-    fields: &Fields,
-) -> std::result::Result<(Option<Content>, Declaration), Diagnostic> {
-    let declaration = declaration(source, fields, &["value", "required", "from"])?;
+fn of_table(source: &Source, key: &str, fields: &Fields) -> std::result::Result<Entry, Diagnostic> {
+    let declaration = declaration(source, fields, &OTHER_FIELDS)?;
+    let handling = Handling::read(fields)?;
     let content = match (&fields.value, string(fields, "from")?, flag(fields, "required")?) {
+        (Some(_), ..) if handling.secret == Some(true) => {
+            let help = "write { required = true, secret = true }, and give it with `varlace set`";
+            return Err(fault("a secret's value cannot be in the config")
+                .with_help(help)
+                .unquoted());
+        }
         (Some(value), None, None) => as_text(source, value)?,
         (None, Some(address), None) => outside(key, &address)?,
         (None, None, Some(true)) if declaration.is_optional() => {
@@ -138,11 +159,13 @@ fn of_table(
             return Err(fault("`required` can only be true").with_help("write `optional = true`"));
         }
         (None, None, None) if declaration.is_optional() => Content::Optional,
-        (None, None, None) if declaration.is_empty() => return Err(no_value()),
-        (None, None, None) => return Ok((None, declaration)),
+        (None, None, None) if declaration.is_empty() && handling.is_empty() => {
+            return Err(no_value());
+        }
+        (None, None, None) => return Ok(Entry { content: None, declaration, handling }),
         _ => return Err(fault("a variable has only one of `value`, `required` and `from`")),
     };
-    Ok((Some(content), declaration))
+    Ok(Entry { content: Some(content), declaration, handling })
 }
 
 fn no_value() -> Diagnostic {

@@ -3,16 +3,18 @@
 use super::gate::{Draft, Editor};
 use super::renaming::Renaming;
 use crate::config::{check_environment_name, rewrite};
+use crate::store::local_file;
 use crate::{Error, Result};
 
 impl Editor {
-    /// Deletes an environment's state, if `prune` confirms that. Its key stays.
+    /// Deletes an environment's state and the user's own values for it, if `prune` confirms that. Its key stays.
     pub fn remove_environment(self, environment: &str, prune: bool) -> Result<()> {
         let files = &self.project().files;
         if !files.environments()?.contains(environment) && !files.lost()?.contains(environment) {
             return Err(Error::new("no_state", format!("{environment} has no state to remove")));
         }
-        self.save(Draft { removed: Some(environment), prune, ..Draft::default() })
+        let local = vec![(environment, None)];
+        self.save(Draft { removed: Some(environment), local, prune, ..Draft::default() })
     }
 
     /// Renames an environment's table and its state. If it has no table, the config must declare the
@@ -34,7 +36,9 @@ impl Editor {
         }
         project.files.check_not_lost(to)?;
         let config = if has_table {
-            Some(rewrite::environment(&project.config.source.text, from, to)?)
+            let extensions = project.config.extensions_of(from).map(|span| (span, to.to_owned()));
+            let text = rewrite::strings(&project.config.source.text, &extensions.collect());
+            Some(rewrite::environment(&text, from, to)?)
         } else {
             project
                 .config
@@ -46,7 +50,16 @@ impl Editor {
         state.unseal();
         to.clone_into(&mut state.environment);
         state.move_openers(project, from)?;
+        let mut local = Vec::new();
+        if let Some(file) = project.files.read(&local_file(from))? {
+            if project.files.read(&local_file(to))?.is_some() {
+                let message = format!("you have local values for both {from} and {to}");
+                let help = format!("delete {}, or move it away", local_file(to));
+                return Err(Error::new("environment_exists", message).with_help(help));
+            }
+            local = vec![(from, None), (to, Some(file.text))];
+        }
         let renaming = Renaming::Environment { from, to };
-        self.save(Draft { config, states: vec![state], renaming, ..Draft::default() })
+        self.save(Draft { config, states: vec![state], local, renaming, ..Draft::default() })
     }
 }

@@ -6,7 +6,7 @@ use varlace::ast::{MASK, Stored};
 use varlace::{Pending, Tier, Variable};
 
 use super::gate::Editor;
-use super::values::{Changed, Value, draft_set};
+use super::values::{Changed, Value};
 use crate::formats::{Dollars, Pair, Present, has_shell_variable, read};
 use crate::load::{apps_requiring, seen};
 use crate::secrecy::Said;
@@ -78,7 +78,7 @@ impl Editor {
         source: &Source,
         options: ImportOptions<'_>,
     ) -> Result<Imported> {
-        let loaded = self.load(environment)?;
+        let loaded = self.load_to_set(environment)?;
         let (current, outside) = current(&loaded, service, options.commit)?;
         let present = |key: &str| present(&loaded, &Address::new(service, key), current.get(key));
         let dollars = match options {
@@ -112,7 +112,7 @@ impl Editor {
             values.push(value);
         }
 
-        let (draft, changed) = draft_set(&loaded, &values)?;
+        let (draft, changed) = self.draft_set(environment, &loaded, &values)?;
         drop(loaded);
         self.save(draft)?;
         let (mut secret, mut plain) = (Vec::new(), Vec::new());

@@ -47,7 +47,7 @@ impl Editor {
         mut install: Install,
         said: Said<'_>,
     ) -> Result<Installed> {
-        let project = self.project();
+        let project = &self.project().with_every_service()?;
         said.check("the template", |key| install.template.inputs.contains_key(key))?;
         install.template = project.with_answers_judged(&install.template, &install.inputs, said);
         let loaded = project.load(environment)?;

@@ -9,6 +9,7 @@ mod gate;
 mod import;
 mod install;
 mod keys;
+mod local;
 mod rename;
 mod renaming;
 mod values;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use varlace::{Change, Plan, Set, Variable, Written};
 
 use super::gate::{Draft, Editor};
+use super::local::draft_local;
 use crate::load::{apps_requiring, seen};
 use crate::state::{Slot, State};
 use crate::{Address, Diagnostic, Hidden, Loaded, Result, secrecy};
@@ -36,17 +37,67 @@ pub struct Changed {
     pub words: Vec<Address>,
     /// The config's values that they hide, and the services' own values that hide them.
     pub hidden: Vec<Hidden>,
+    /// Those that the user's local values hide.
+    pub beneath_local: Vec<Address>,
+}
+
+impl Changed {
+    /// `plan` leads from `loaded` to an environment that has the `values`.
+    pub(super) fn new(loaded: &Loaded<'_>, values: &[Value], plan: Plan) -> Self {
+        let dialect = loaded.project.engine.dialect();
+        let (mut secret, mut replaced, mut words) = (BTreeSet::new(), Vec::new(), Vec::new());
+        for Value { address, text, .. } in values {
+            let Some(variable) = plan.environment().stored(address) else { continue };
+            if dialect.is_secret(variable) {
+                secret.insert(address.clone());
+            }
+            let old = seen(loaded.environment(), address).filter(|old| is_a_secret(loaded, old));
+            if old.and_then(Variable::value).is_some_and(|old| Some(old) != variable.value()) {
+                replaced.push(address.clone());
+            }
+            // Where all is secret, there is no mark to take off.
+            let can_be_plain = variable.is_secret() && !dialect.policy.all_secret;
+            if can_be_plain && secrecy::masks_a_word(text.expose()) {
+                words.push(address.clone());
+            }
+        }
+        Self { plan, secret, replaced, words, hidden: Vec::new(), beneath_local: Vec::new() }
+    }
 }
 
 impl Editor {
     /// Sets values over the config's, as one change set.
     pub fn set(self, environment: &str, values: &[Value]) -> Result<Changed> {
-        let (draft, changed) = draft_set(&self.load(environment)?, values)?;
+        let (draft, changed) =
+            self.draft_set(environment, &self.load_to_set(environment)?, values)?;
         self.save(draft).map(|()| changed)
+    }
+
+    /// A local value needs no key of the environment.
+    pub(super) fn load_to_set(&self, environment: &str) -> Result<Loaded<'_>> {
+        match self.is_local {
+            true => self.load_as_it_is(environment)?.with_local(),
+            false => self.load(environment),
+        }
+    }
+
+    pub(super) fn draft_set<'a>(
+        &self,
+        environment: &'a str,
+        loaded: &Loaded<'_>,
+        values: &[Value],
+    ) -> Result<(Draft<'a>, Changed)> {
+        match self.is_local {
+            true => draft_local(environment, loaded, values),
+            false => draft_committed(loaded, values),
+        }
     }
 
     /// Removes a value of `set`, and uncovers the config's, with the draws that it had.
     pub fn unset(self, environment: &str, address: &Address) -> Result<Plan> {
+        if self.is_local {
+            return self.unset_local(environment, address);
+        }
         let (project, engine) = (self.project(), &self.project().engine);
         // It is the way to give up a value that a merge has stranded, with which nothing else loads.
         project.config.check_declared(environment)?;
@@ -95,52 +146,46 @@ fn naming<'a>(state: State, named: impl IntoIterator<Item = &'a Address>) -> Dra
     Draft { states: vec![state], named: named.into_iter().cloned().collect(), ..Draft::default() }
 }
 
-pub(super) fn draft_set(
-    loaded: &Loaded<'_>,
-    values: &[Value],
-) -> Result<(Draft<'static>, Changed)> {
-    let engine = &loaded.project.engine;
-    let plan = engine
-        .apply(loaded.environment(), values.iter().flat_map(|value| changes(loaded, value)))?;
+fn draft_committed(loaded: &Loaded<'_>, values: &[Value]) -> Result<(Draft<'static>, Changed)> {
+    let changes = values.iter().flat_map(|value| changes(loaded, value));
+    let plan = loaded.project.engine.apply(loaded.environment(), changes)?;
     let mut state = loaded.state.clone();
-    let (mut secret, mut replaced, mut words) = (BTreeSet::new(), Vec::new(), Vec::new());
-    for Value { address, text, .. } in values {
-        let Some(variable) = plan.environment().stored(address) else { continue };
-        state.put(Slot::set(address.clone()), variable.clone());
-        if engine.dialect().is_secret(variable) {
-            secret.insert(address.clone());
-        }
-        let old = seen(loaded.environment(), address).filter(|old| is_a_secret(loaded, old));
-        if old.and_then(Variable::value).is_some_and(|old| Some(old) != variable.value()) {
-            replaced.push(address.clone());
-        }
-        // Where all is secret, there is no mark to take off.
-        let can_be_plain = variable.is_secret() && !engine.dialect().policy.all_secret;
-        if can_be_plain && secrecy::masks_a_word(text.expose()) {
-            words.push(address.clone());
+    for Value { address, .. } in values {
+        if let Some(variable) = plan.environment().stored(address) {
+            state.put(Slot::set(address.clone()), variable.clone());
         }
     }
+    let mut changed = Changed::new(loaded, values, plan);
     let after = Loaded::new(loaded.project, state)?;
-    let hidden = values.iter().flat_map(|value| after.hidden_around(&value.address)).collect();
-    let draft = naming(after.state, values.iter().map(|value| &value.address));
-    Ok((draft, Changed { plan, secret, replaced, words, hidden }))
+    changed.hidden = values.iter().flat_map(|value| after.hidden_around(&value.address)).collect();
+    let named = values.iter().map(|value| &value.address);
+    let draft = naming(after.state.clone(), named.clone());
+    // Local values that do not load are no reason to refuse a committed one.
+    if let Ok(own) = after.with_local() {
+        let hidden = named.filter(|address| own.override_of(address).is_some());
+        changed.beneath_local = hidden.cloned().collect();
+    }
+    Ok((draft, changed))
 }
 
 fn changes(loaded: &Loaded<'_>, value: &Value) -> Vec<Change> {
-    let Address { service, key, .. } = &value.address;
     let mut changes = Vec::new();
+    if let Address { service: None, key, .. } = &value.address {
+        let satisfied = apps_requiring(loaded.environment(), key);
+        changes.extend(satisfied.into_iter().map(|app| Change::unset(app, key)));
+    }
+    changes.push(as_change(loaded, value));
+    changes
+}
+
+pub(super) fn as_change(loaded: &Loaded<'_>, value: &Value) -> Change {
+    let Address { service, key, .. } = &value.address;
     let set = match service {
         Some(service) => Set::new(service, key, value.text.clone()),
-        None => {
-            let satisfied = apps_requiring(loaded.environment(), key);
-            changes.extend(satisfied.into_iter().map(|app| Change::unset(app, key)));
-            Set::shared(key, value.text.clone())
-        }
+        None => Set::shared(key, value.text.clone()),
     };
     let set = if value.literal { set.literal() } else { set };
-    let secret = value.secret.unwrap_or_else(|| is_secret_by_default(loaded, value));
-    changes.push(set.secret(secret).into());
-    changes
+    set.secret(value.secret.unwrap_or_else(|| is_secret_by_default(loaded, value))).into()
 }
 
 fn is_secret_by_default(loaded: &Loaded<'_>, value: &Value) -> bool {
@@ -151,6 +196,7 @@ fn is_secret_by_default(loaded: &Loaded<'_>, value: &Value) -> bool {
     let was_left_out = loaded.state.entries.get(&slot).is_some_and(|entry| entry.is_placeholder());
     let syntax = &loaded.project.engine.dialect().syntax;
     replaces_a_secret
+        || loaded.is_declared_secret(&value.address)
         || was_left_out
         || secrecy::guess(syntax, &value.address.key, value.text.expose(), value.literal)
 }

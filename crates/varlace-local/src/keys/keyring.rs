@@ -15,6 +15,7 @@ use crate::store::{Repository, find_root, lock_folder, write_durably};
 use crate::{Error, Result, Source};
 
 const IDENTITY: &str = "identity";
+const LOCAL_KEY: &str = "local-key";
 
 /// Where keys are found and kept. A key is never overwritten or deleted, so old branches still open.
 #[derive(Clone, Debug, Default)]
@@ -65,8 +66,15 @@ impl Keyring {
 
     /// Refuses to write a key into the project at or above `folder`, or into that project's repository.
     pub fn kept_outside(self, folder: &Path) -> Result<Self> {
-        let widen = |root: PathBuf| Repository::around(&root).map_or(root, |git| git.top);
-        Ok(Self { forbidden: find_root(folder)?.map(widen), ..self })
+        Ok(match find_root(folder)? {
+            Some(root) => self.kept_outside_root(&root),
+            None => self,
+        })
+    }
+
+    pub(crate) fn kept_outside_root(self, root: &Path) -> Self {
+        let top = Repository::around(root).map_or_else(|| root.to_owned(), |git| git.top);
+        Self { forbidden: Some(top), ..self }
     }
 
     /// Gives `tell` what the user should hear of, such as a key that is trusted at its first use.
@@ -95,19 +103,35 @@ impl Keyring {
 
     /// The user's public key, and the file of their identity. That is made if there is none.
     pub fn init(&self) -> Result<(PublicKey, PathBuf)> {
-        let home = self.home()?;
-        let path = home.folder.join(IDENTITY);
+        let path = self.make_once(IDENTITY, Identity::generate().expose().expose_secret())?;
+        Ok((read_identity(&path)?.public_key(), path))
+    }
+
+    /// The key of the user's local values, if they have ever set one.
+    pub(crate) fn local_key(&self) -> Result<Option<Key>> {
+        let path = self.home.as_ref().map(|home| home.folder.join(LOCAL_KEY));
+        path.filter(|path| path.exists()).map(|path| read_local_key(&path)).transpose()
+    }
+
+    pub(crate) fn make_local_key(&self) -> Result<Key> {
+        read_local_key(&self.make_once(LOCAL_KEY, &Key::generate()?.expose())?)
+    }
+
+    /// The path of a file in the config folder. It gets `text` unless it is there.
+    fn make_once(&self, name: &str, text: &str) -> Result<PathBuf> {
+        let folder = &self.home()?.folder;
+        let path = folder.join(name);
         if !path.exists() {
             self.check_outside(&path)?;
-            // Of two at once, the second must not replace an identity whose public key is out.
-            let _lock = std::fs::create_dir_all(&home.folder)
-                .and_then(|()| lock_folder(&home.folder, true))
-                .map_err(|error| Error::io("write", &home.folder.display().to_string(), &error))?;
+            // Of two at once, the second must not replace what the first has put to use.
+            let _lock = std::fs::create_dir_all(folder)
+                .and_then(|()| lock_folder(folder, true))
+                .map_err(|error| Error::io("write", &folder.display().to_string(), &error))?;
             if !path.exists() {
-                self.write(&path, Identity::generate().expose().expose_secret())?;
+                self.write(&path, text)?;
             }
         }
-        Ok((read_identity(&path)?.public_key(), path))
+        Ok(path)
     }
 
     pub(super) fn identities(&self) -> Result<Vec<Identity>> {
@@ -223,6 +247,14 @@ impl Given {
     pub(super) fn pins(&self) -> Vec<KeyId> {
         self.keys.iter().map(|key| key.id().to_owned()).chain(self.ids.iter().cloned()).collect()
     }
+}
+
+fn read_local_key(path: &Path) -> Result<Key> {
+    let name = path.display().to_string();
+    Source::open(path, &name)?.text.parse().map_err(|_| {
+        Error::new("bad_key", format!("{name} is no key"))
+            .with_help("restore it from your backup, or move it away")
+    })
 }
 
 fn read_identity(path: &Path) -> Result<Identity> {

@@ -77,8 +77,19 @@ pub(crate) fn follow<'a>(
 
 impl State {
     pub(crate) fn note_rename(&mut self, old: Old, new: &str) {
-        let number = self.renames.last().map_or(1, |last| last.number.saturating_add(1));
+        let number = self.last_rename().saturating_add(1);
         self.renames.insert(Rename { number, old, new: new.to_owned() });
+    }
+
+    /// The number of its last rename, or 0.
+    pub(crate) fn last_rename(&self) -> u32 {
+        self.renames.last().map_or(0, |last| last.number)
+    }
+
+    /// Where the renames after that of `number` have moved `address`.
+    pub(crate) fn renamed_since(&self, number: u32, address: Address) -> Address {
+        let later = self.renames.iter().filter(|rename| rename.number > number);
+        follow(later, &address).map_or(address, |(_, target)| target)
     }
 
     /// The renames of which an entry's writer may not have known.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::{Path, PathBuf};
 
-use super::{CONFIG, FOLDER, environment_of};
+use super::{CONFIG, FOLDER, holds_values};
 use crate::{Error, Result, Source};
 
 const STAGED: &str = "staged";
@@ -32,7 +32,7 @@ pub(super) fn list(root: &Path) -> Result<Vec<String>> {
     Ok(entries.iter().map(|entry| entry.file_name().display().to_string()).collect())
 }
 
-/// Makes `.varlace/`, and has git ignore what a write keeps there for a moment.
+/// Makes `.varlace/`, and has git ignore local values, and what a write keeps there for a moment.
 pub(super) fn prepare(root: &Path) -> Result<()> {
     if !root.join(FOLDER).exists() {
         let made = fs::create_dir(root.join(FOLDER)).and_then(|()| File::open(root)?.sync_all());
@@ -54,7 +54,7 @@ pub(super) fn is_leftover(file: &str) -> bool {
     let Some((name, ending)) = file.strip_prefix('.').and_then(|rest| rest.rsplit_once('.')) else {
         return false;
     };
-    let is_ours = name == CONFIG || name == "pending" || environment_of(name).is_some();
+    let is_ours = name == CONFIG || name == "pending" || holds_values(name);
     is_ours && ending.len() == STAGED.len()
 }
 

@@ -10,7 +10,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::disk::{self, Target};
-use super::{CONFIG, Texts, environment_at};
+use super::{CONFIG, Texts, is_own_file};
 use crate::{Error, Result, Source};
 
 const JOURNAL: &str = ".varlace/pending";
@@ -49,7 +49,7 @@ impl Journal {
         let mut journal: Self = serde_json::from_str(&source.text).map_err(|_| {
             Error::new("damaged_state", format!("{JOURNAL} is damaged")).with_help("delete it")
         })?;
-        journal.0.retain(|name, _| name == CONFIG || environment_at(name).is_some());
+        journal.0.retain(|name, _| is_own_file(name));
         Ok(journal)
     }
 

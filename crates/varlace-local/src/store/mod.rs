@@ -31,6 +31,23 @@ pub(crate) fn state_file(environment: &str) -> String {
     format!("{FOLDER}/{environment}.state")
 }
 
+/// The user's own values. Git ignores each file of `.varlace/` that starts with a dot.
+pub(crate) fn local_file(environment: &str) -> String {
+    format!("{FOLDER}/.{environment}.local")
+}
+
+/// Whether a write may replace this file, and so restore it.
+fn is_own_file(name: &str) -> bool {
+    let in_folder = name.strip_prefix(FOLDER).and_then(|rest| rest.strip_prefix('/'));
+    name == CONFIG || in_folder.is_some_and(holds_values)
+}
+
+/// Whether this file of `.varlace/` is a state, or has local values.
+fn holds_values(file: &str) -> bool {
+    let local = file.strip_prefix('.').and_then(|rest| rest.strip_suffix(".local"));
+    environment_of(file).is_some() || local.is_some_and(is_environment_name)
+}
+
 /// The environment whose state this file of `.varlace/` is.
 fn environment_of(file: &str) -> Option<&str> {
     file.strip_suffix(".state").filter(|name| is_environment_name(name))

@@ -15,7 +15,7 @@ use std::path::Path;
 pub use self::merge::merge;
 use super::renaming::Renaming;
 use crate::state::{Format, State};
-use crate::store::{CONFIG, Texts, state_file};
+use crate::store::{CONFIG, Texts, local_file, state_file};
 use crate::{Address, Diagnostic, Error, Keyring, Loaded, Project, Result};
 
 /// A project, open for one change. Everyone else waits until it is made.
@@ -23,6 +23,7 @@ use crate::{Address, Diagnostic, Error, Keyring, Loaded, Project, Result};
 pub struct Editor {
     project: Project,
     force: bool,
+    pub(super) is_local: bool,
 }
 
 /// What a command would have the project be, and what its user has asked for.
@@ -31,6 +32,8 @@ pub(super) struct Draft<'a> {
     pub(super) config: Option<String>,
     /// The states that change, as they are to be.
     pub(super) states: Vec<State>,
+    /// By environment, the file of the user's own values, or `None` if it is to go.
+    pub(super) local: Vec<(&'a str, Option<String>)>,
     /// An environment whose state is to go.
     pub(super) removed: Option<&'a str>,
     pub(super) renaming: Renaming<'a>,
@@ -50,7 +53,18 @@ struct Step<'a> {
 impl Editor {
     /// Opens the project whose `varlace.toml` is in `folder` or above it.
     pub fn open(folder: &Path, keyring: Keyring) -> Result<Self> {
-        Ok(Self { project: Project::find(folder, keyring, true)?, force: false })
+        Project::find(folder, keyring, true).map(Self::of)
+    }
+
+    /// The project must have its lock alone.
+    pub(super) fn of(project: Project) -> Self {
+        Self { project, force: false, is_local: false }
+    }
+
+    /// Whether `set`, `unset` and `import` change the user's own values, and nothing that is committed.
+    #[must_use]
+    pub fn local(self, is_local: bool) -> Self {
+        Self { is_local, ..self }
     }
 
     /// Whether the change may alter what a database reads only at its first start, or hide a secret
@@ -81,6 +95,7 @@ impl Editor {
         let mut texts = Texts::new();
         texts.extend(draft.config.clone().map(|text| (CONFIG.to_owned(), Some(text))));
         texts.extend(draft.removed.map(|name| (state_file(name), None)));
+        texts.extend(draft.local.iter().map(|(name, text)| (local_file(name), text.clone())));
         if let Renaming::Environment { from, .. } = draft.renaming {
             texts.insert(state_file(from), None);
         }

@@ -40,7 +40,7 @@ impl Editor {
 
     /// Renames the service `from`, or else the variable that it names as `SERVICE.KEY`.
     pub fn rename_either(self, from: &str, to: &str) -> Result<Renamed> {
-        let base = Loaded::new(self.project(), State::empty(""))?.configured;
+        let base = Loaded::new(&self.project().with_every_service()?, State::empty(""))?.configured;
         let is_service =
             base.service(from).is_some() || base.service(to).is_some() && !from.contains('.');
         let split = |(name, _)| Some((name, from.strip_prefix(name)?.strip_prefix('.')?));
@@ -61,7 +61,7 @@ impl Editor {
     }
 
     fn rename(self, renaming: Renaming<'_>) -> Result<Renamed> {
-        let project = self.project();
+        let project = &self.project().with_every_service()?;
         let all = every_layering(project)?;
         if let Some(draft) = merged::settle(&all, renaming)? {
             drop(all);

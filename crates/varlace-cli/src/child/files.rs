@@ -1,0 +1,105 @@
+//! The variables that a command gets as files. Those are gone when it ends, even if `run` is killed.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read, Write};
+use std::num::NonZeroU32;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
+use std::path::{self, Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use rustix::process::{Pid, Signal, kill_process};
+use tempfile::TempDir;
+use varlace_local::Keyring;
+
+use super::Variable;
+
+const PREFIX: &str = "varlace-run-";
+/// What `run` tells the sweeper last, unless it is killed.
+const ENDED: &str = "ended";
+
+pub(super) struct PrivateFiles {
+    folder: TempDir,
+    /// This program again, which waits for the end of its standard input.
+    sweeper: Child,
+}
+
+impl PrivateFiles {
+    /// Writes the variables that are files, if there are any, and gives each its path as its value.
+    pub(super) fn write(variables: &mut [Variable]) -> io::Result<Option<Self>> {
+        if !variables.iter().any(|variable| variable.is_file) {
+            return Ok(None);
+        }
+        // The first is in memory, and the user's alone.
+        let runtime = std::env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from);
+        let parent = runtime.filter(|folder| folder.is_dir()).unwrap_or_else(std::env::temp_dir);
+        let mut write_all = || {
+            let files = Self::new(&path::absolute(&parent)?)?;
+            for variable in variables.iter_mut().filter(|variable| variable.is_file) {
+                let path = files.folder.path().join(&variable.key);
+                let mut file =
+                    File::options().write(true).create_new(true).mode(0o600).open(&path)?;
+                file.write_all(variable.value.as_bytes())?;
+                variable.value = path.into();
+            }
+            Ok(Some(files))
+        };
+        write_all().map_err(|error: io::Error| {
+            io::Error::other(format!(
+                "cannot write a variable's file in {}: {error}",
+                parent.display()
+            ))
+        })
+    }
+
+    fn new(parent: &Path) -> io::Result<Self> {
+        let private = Permissions::from_mode(0o700);
+        let folder =
+            tempfile::Builder::new().prefix(PREFIX).permissions(private).tempdir_in(parent)?;
+        let sweeper = Command::new(std::env::current_exe()?)
+            .arg("sweep")
+            .arg(folder.path())
+            .env_remove(Keyring::VARIABLE)
+            // What kills the whole job spares it.
+            .process_group(0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        Ok(Self { folder, sweeper })
+    }
+
+    pub(super) fn belong_to(&mut self, child: Pid) -> io::Result<()> {
+        self.tell(&child.as_raw_pid().to_string())
+    }
+
+    fn tell(&mut self, line: &str) -> io::Result<()> {
+        self.sweeper.stdin.iter_mut().try_for_each(|pipe| writeln!(pipe, "{line}"))
+    }
+}
+
+impl Drop for PrivateFiles {
+    fn drop(&mut self) {
+        // If the sweeper is gone, the folder's own drop deletes it.
+        let _ = self.tell(ENDED);
+        let _ = self.sweeper.wait();
+    }
+}
+
+/// The sweeper's own process. Standard input has the command's process id.
+pub(crate) fn sweep(folder: &Path) -> io::Result<()> {
+    let mut told = String::new();
+    io::stdin().read_to_string(&mut told)?;
+    // `run` was killed, and whoever did that meant the command.
+    if let Some(child) = told
+        .lines()
+        .last()
+        .and_then(|line| Pid::from_raw(line.parse::<NonZeroU32>().ok()?.get().try_into().ok()?))
+    {
+        let _ = kill_process(child, Signal::KILL);
+    }
+    let is_ours =
+        folder.file_name().is_some_and(|name| name.as_bytes().starts_with(PREFIX.as_bytes()));
+    if is_ours { fs::remove_dir_all(folder) } else { Ok(()) }
+}
