@@ -67,8 +67,8 @@ pub(crate) struct Local {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Write a small working config
-    Init,
+    /// Write a small working config, or one from a Compose file, a .env file or a Railway template
+    Init(Init),
     /// Find every problem of the config and the state, in every environment
     Check,
     /// Draw what the config asks for and the state lacks
@@ -199,6 +199,22 @@ pub(crate) enum Command {
     Schema,
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub(crate) struct Init {
+    /// The file to start from. More Compose files are laid over the first
+    #[arg(long, value_name = "FILE")]
+    pub(crate) from: Vec<PathBuf>,
+    /// The file that Compose is to read in place of .env
+    #[arg(long, value_name = "FILE", requires = "from")]
+    pub(crate) env_file: Option<PathBuf>,
+    /// A key whose value is no secret, and goes into the config
+    #[arg(long, value_name = "KEY", requires = "from")]
+    pub(crate) plain: Vec<String>,
+    /// A key whose value is secret, however harmless it looks
+    #[arg(long, value_name = "KEY", requires = "from")]
+    pub(crate) secret: Vec<String>,
 }
 
 #[derive(Args)]

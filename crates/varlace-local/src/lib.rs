@@ -13,6 +13,7 @@ mod diagnostic;
 mod diff;
 mod edit;
 mod formats;
+mod init;
 mod keys;
 mod listing;
 mod load;
@@ -34,16 +35,17 @@ pub use config::{CONFIG_SCHEMA, read_template};
 pub use diagnostic::{Diagnostic, Error, Location, Result};
 pub use diff::{Diff, Different, Only};
 pub use edit::{
-    Applied, ApplyOptions, Changed, Copied, Editor, Granted, ImportOptions, Imported, Installed,
-    Renamed, Skipped, Value, merge,
+    Applied, ApplyOptions, Changed, Copied, Editor, Granted, ImportOptions, Imported, Initialised,
+    Installed, Renamed, Skipped, Value, init_from, merge,
 };
 pub use formats::Format;
+pub use init::{InitOptions, init};
 pub use keys::{Keyring, ListedMember, Members, Membership, PublicKey, Rotated};
 pub use listing::Listed;
 pub use loaded::Loaded;
 pub use origins::{Explained, Explanation, Hidden, Origin, WrittenIn};
 pub use plan::{Planned, Plans};
-pub use project::{DEFAULT_ENVIRONMENT, Project, init};
+pub use project::{DEFAULT_ENVIRONMENT, Project};
 pub use secrecy::{Said, masks_a_word};
 pub use source::Source;
 pub use state::{Merged, Side, merge_states};

@@ -1,14 +1,13 @@
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use atomic_write_file::AtomicWriteFile;
 use varlace::Engine;
 
 use crate::config::Config;
 use crate::keys::{Access, Lineage};
 use crate::state::{Format, State};
-use crate::store::{CONFIG, Files, absolute, find_root, state_file, write_durably};
+use crate::store::{CONFIG, Files, find_root, state_file};
 use crate::{Error, Keyring, Loaded, Result, Source, head_commit};
 
 /// The environment that needs no declaring.
@@ -30,22 +29,6 @@ pub struct Project {
 pub(crate) fn no_project() -> Error {
     Error::new("no_project", format!("there is no {CONFIG} here or in a folder above"))
         .with_help("`varlace init` writes one")
-}
-
-/// Writes a small working config into `folder`, unless it has one.
-pub fn init(folder: &Path) -> Result<PathBuf> {
-    let root = absolute(folder)?;
-    let files = Files::lock(root.clone(), true)?;
-    if files.read(CONFIG)?.is_some() {
-        return Err(Error::new("exists", format!("there is a {CONFIG} here already")));
-    }
-    let name = toml_edit::Value::from(
-        root.file_name().map_or("project".into(), |name| name.to_string_lossy()).as_ref(),
-    );
-    let text = format!("project = {name}\n{}", include_str!("starter.toml"));
-    write_durably(&root.join(CONFIG), &text, &AtomicWriteFile::options())
-        .map_err(|error| Error::io("write", CONFIG, &error))?;
-    Ok(root.join(CONFIG))
 }
 
 impl Project {

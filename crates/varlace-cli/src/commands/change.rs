@@ -15,12 +15,6 @@ use crate::print::{self, list, status};
 pub(super) const WORD_NOTE: &str = "a secret that is an ordinary word, or has one for a password, \
     is masked wherever a log has that word";
 
-pub(super) fn init(global: &Global) -> Outcome {
-    varlace_local::init(&global.folder)?;
-    status("Wrote varlace.toml. Edit it, then run `varlace apply` and `varlace resolve web`.");
-    Ok(())
-}
-
 pub(super) fn set(
     global: &Global,
     variable: &Variable,

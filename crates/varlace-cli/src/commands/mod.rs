@@ -5,6 +5,7 @@ mod change;
 mod diff;
 mod fetch;
 mod import;
+mod init;
 mod input;
 mod keys;
 mod merge;
@@ -32,7 +33,7 @@ use crate::{child, print, relay};
 
 pub(crate) fn run(global: &Global, command: Command) -> Outcome<ExitCode> {
     match command {
-        Command::Init => change::init(global),
+        Command::Init(arguments) => init::init(global, &arguments),
         Command::Check => return reports::check(global),
         Command::Apply(arguments) => apply::apply(global, &arguments),
         Command::Plan { since } => plan::plan(global, &since),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Key, Table, TableLike, Value, value};
-use varlace::{Declaration, Kind, Service};
+use varlace::{Declaration, Kind, Service, Settings};
 
 use crate::{Error, Result};
 
@@ -70,6 +70,20 @@ fn rename(table: &mut dyn TableLike, from: &str, to: &str) {
     }
 }
 
+/// The settings that differ from those of a new app.
+pub(crate) fn settings_table(settings: &Settings) -> Table {
+    let Settings { kind, port, domains, branch, host, inherit, .. } = settings;
+    let fields = [
+        ("kind", (*kind != Kind::App).then(|| value(kind.to_string()))),
+        ("port", port.map(|port| value(i64::from(port)))),
+        ("domains", (!domains.is_empty()).then(|| value(Array::from_iter(domains)))),
+        ("branch", branch.as_ref().map(value)),
+        ("host", host.as_ref().map(value)),
+        ("inherit", (!inherit).then(|| value(false))),
+    ];
+    fields.into_iter().filter_map(|(name, item)| Some((name, item?))).collect()
+}
+
 /// Adds a service with its declarations. Its variables have these texts, or wait for one.
 pub(crate) fn add_service(
     text: &str,
@@ -77,26 +91,14 @@ pub(crate) fn add_service(
     service: &Service,
     values: BTreeMap<&str, Option<String>>,
 ) -> Result<String> {
-    let mut table = Table::new();
-    table.extend((service.kind != Kind::App).then(|| ("kind", value(service.kind.to_string()))));
-    table.extend(service.port.map(|port| ("port", value(i64::from(port)))));
-    table.extend(
-        (!service.domains.is_empty())
-            .then(|| ("domains", value(Array::from_iter(&service.domains)))),
-    );
-    table.extend(
-        [("branch", &service.branch), ("host", &service.host)]
-            .into_iter()
-            .filter_map(|(key, text)| Some((key, value(text.as_ref()?)))),
-    );
-    table.extend((!service.inherit).then(|| ("inherit", value(false))));
+    let mut table = settings_table(service);
     let keys = BTreeSet::from_iter(
         service.declarations.keys().map(String::as_str).chain(values.keys().copied()),
     );
     let mut env = Table::new();
     for key in keys {
         let declaration = service.declarations.get(key).cloned().unwrap_or_default();
-        env.insert(key, value(entry(values.get(key), declaration)));
+        env.insert(key, value(entry(values.get(key), declaration, false)));
     }
     table.extend((!env.is_empty()).then_some(("env", Item::Table(env))));
 
@@ -109,7 +111,11 @@ pub(crate) fn add_service(
 }
 
 /// `text` is `None` for a variable that is only declared, and holds `None` for one that waits for a value.
-fn entry(text: Option<&Option<String>>, declaration: Declaration) -> Value {
+pub(crate) fn entry(
+    text: Option<&Option<String>>,
+    declaration: Declaration,
+    is_secret: bool,
+) -> Value {
     let first: Option<(&str, Value)> = match text {
         Some(Some(text)) if declaration.is_empty() => return text.into(),
         Some(Some(text)) => Some(("value", text.into())),
@@ -117,8 +123,9 @@ fn entry(text: Option<&Option<String>>, declaration: Declaration) -> Value {
         Some(None) | None => None,
     };
     let Declaration { description, optional, value_type, one_of, pattern, .. } = declaration;
-    let declared: [(&str, Option<Value>); 5] = [
+    let declared: [(&str, Option<Value>); 6] = [
         ("optional", optional.map(Value::from)),
+        ("secret", is_secret.then(|| true.into())),
         ("type", value_type.map(|name| name.to_string().into())),
         ("one_of", one_of.map(Value::from_iter)),
         ("pattern", pattern.map(Value::from)),

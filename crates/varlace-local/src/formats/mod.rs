@@ -6,7 +6,7 @@ mod json;
 
 use std::collections::BTreeMap;
 
-pub(crate) use dotenv::{Dollars, Present, has_shell_variable};
+pub(crate) use dotenv::{Dollars, Present, Text, has_shell_variable, is_surely_a_key, lines};
 pub use export::Format;
 use varlace::Dialect;
 
@@ -43,10 +43,7 @@ pub(crate) fn read(source: &Source, dialect: &Dialect, dollars: &Dollars<'_>) ->
             .with_help("is it the right file?"));
     }
     for (key, pair) in &contents.pairs {
-        if is_ciphertext(&pair.text) {
-            let help = "decrypt the file first, with `dotenvx decrypt --stdout` or `sops decrypt`";
-            return Err(pair.fault(source, "this value is encrypted").with_help(help));
-        }
+        check_not_encrypted(source, pair.line, &pair.text)?;
         if !dialect.key.accepts(key) {
             return Err(pair.fault(source, &format!("a key is {}", dialect.key.description)));
         }
@@ -56,6 +53,14 @@ pub(crate) fn read(source: &Source, dialect: &Dialect, dollars: &Dollars<'_>) ->
 
 fn fault(source: &Source, line: usize, what: &str) -> Error {
     Error::new("bad_import", format!("{}:{line}: {what}, so nothing was imported", source.name))
+}
+
+pub(crate) fn check_not_encrypted(source: &Source, line: usize, text: &str) -> Result<()> {
+    if !is_ciphertext(text) {
+        return Ok(());
+    }
+    let help = "decrypt the file first, with `dotenvx decrypt --stdout` or `sops decrypt`";
+    Err(fault(source, line, "this value is encrypted").with_help(help))
 }
 
 /// Whether it is as dotenvx or sops writes it.

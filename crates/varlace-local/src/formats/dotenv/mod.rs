@@ -13,13 +13,25 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use dollars::{Dollars, Present, has_shell_variable};
 use varlace::Dialect;
+use varlace::grammar::Syntax;
 pub(super) use write::{misreaders, position, quoted};
 
-use self::value::{Flaw, Text};
+use self::value::Flaw;
+pub(crate) use self::value::Text;
 use super::{Contents, Pair, fault};
 use crate::{Result, Source};
 
 const LONGEST_WORD: usize = 20;
+
+/// A line with a key, and any more lines of its value.
+pub(crate) struct Line<'a> {
+    pub(crate) number: usize,
+    pub(crate) key: &'a str,
+    /// `None` if the key stands alone.
+    pub(crate) value: Option<Text>,
+    /// Those straight above it, and the one after its value.
+    pub(crate) comments: Vec<&'a str>,
+}
 
 /// The values of a file, before anything is made of their `$NAME`.
 #[derive(Default)]
@@ -53,34 +65,62 @@ pub(super) fn read(source: &Source, dialect: &Dialect, dollars: &Dollars<'_>) ->
 fn parse<'a>(source: &'a Source, dialect: &Dialect, dollars: &Dollars<'_>) -> Result<Parsed<'a>> {
     let syntax = (!matches!(dollars, Dollars::Literal)).then_some(&dialect.syntax);
     let mut parsed = Parsed::default();
-    let mut lines = (1..).zip(source.text.split(['\n', '\r']));
+    each_line(source, dialect, syntax, |Line { number, key, value, .. }| match value {
+        None => parsed.bare.push((key, number)),
+        Some(value) => {
+            if parsed.values.insert(key, (value, number)).is_some() {
+                parsed.repeated.insert(key);
+            }
+        }
+    })?;
+    Ok(parsed)
+}
+
+/// The lines of a file that another program reads, to which `${{ … }}` is text like any other.
+pub(crate) fn lines<'a>(source: &'a Source, dialect: &Dialect) -> Result<Vec<Line<'a>>> {
+    let mut lines = Vec::new();
+    each_line(source, dialect, None, |line| lines.push(line)).map(|()| lines)
+}
+
+fn each_line<'a>(
+    source: &'a Source,
+    dialect: &Dialect,
+    syntax: Option<&Syntax>,
+    mut each: impl FnMut(Line<'a>),
+) -> Result<()> {
+    let mut lines = (1..).zip(source.text_to_parse()?.split(['\n', '\r']));
+    let mut above = Vec::new();
     while let Some((number, line)) = lines.next() {
-        if is_blank(line) {
+        if line.trim().is_empty() {
+            above.clear();
+            continue;
+        } else if is_blank(line) {
+            above.push(line);
             continue;
         }
+        let mut comments = std::mem::take(&mut above);
         let (key, rest) = split_key(line);
         let is_yaml = |value: &&str| value.starts_with(char::is_whitespace) && !is_blank(value);
         let Some(value) = rest.strip_prefix('=').or(rest.strip_prefix(':').filter(is_yaml)) else {
             if is_blank(rest) && dialect.key.accepts(key) {
-                parsed.bare.push((key, number));
+                each(Line { number, key, value: None, comments });
                 continue;
             }
             return Err(fault(source, number, "this line is not KEY=value")
                 .with_help("put a value of several lines in quotes"));
         };
         let value = value::read(value, &mut lines.by_ref().map(|(_, line)| line), syntax);
-        let value = value.map_err(|flaw| match flaw {
+        let (value, comment) = value.map_err(|flaw| match flaw {
             Flaw::Unclosed => fault(source, number, "this quote is never closed"),
             Flaw::TextAfterQuote => {
                 fault(source, number, "this value has text after its closing quote")
                     .with_help("put all of it in another kind of quotes")
             }
         })?;
-        if parsed.values.insert(key, (value, number)).is_some() {
-            parsed.repeated.insert(key);
-        }
+        comments.extend((!comment.trim().is_empty()).then_some(comment));
+        each(Line { number, key, value: Some(value), comments });
     }
-    Ok(parsed)
+    Ok(())
 }
 
 /// Whether the text is white space and perhaps a comment.
@@ -103,7 +143,7 @@ fn split_word(text: &str) -> (&str, &str) {
 }
 
 /// A line without `=` may also be the rest of a secret that was pasted without quotes.
-fn is_surely_a_key(text: &str) -> bool {
+pub(crate) fn is_surely_a_key(text: &str) -> bool {
     let is_word = |word: &str| {
         let letters = word.trim_end_matches(|c: char| c.is_ascii_digit());
         word.len() <= LONGEST_WORD && letters.bytes().all(|byte| byte.is_ascii_uppercase())

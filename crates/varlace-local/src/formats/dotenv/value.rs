@@ -8,10 +8,10 @@ use varlace::grammar::Syntax;
 use super::is_blank;
 
 #[derive(Default)]
-pub(super) struct Text {
-    pub(super) text: String,
+pub(crate) struct Text {
+    pub(crate) text: String,
     /// The offset of each `$` that a shell would expand.
-    pub(super) dollars: Vec<usize>,
+    pub(crate) dollars: Vec<usize>,
 }
 
 pub(super) enum Flaw {
@@ -20,11 +20,12 @@ pub(super) enum Flaw {
 }
 
 /// Reads the value that starts in `first`, which follows the `=`, and may go on in `more` lines.
+/// Gives it, and any comment after it.
 pub(super) fn read<'a>(
     first: &'a str,
     more: &mut dyn Iterator<Item = &'a str>,
     syntax: Option<&Syntax>,
-) -> Result<Text, Flaw> {
+) -> Result<(Text, &'a str), Flaw> {
     let mut characters = first.trim_start().chars();
     let Some(quote @ ('\'' | '"' | '`')) = characters.next() else {
         return Ok(unquoted(first, syntax));
@@ -32,7 +33,7 @@ pub(super) fn read<'a>(
     let mut value = Text::default();
     for line in [characters.as_str()].into_iter().chain(more) {
         match quoted_line(&mut Cursor::new(line, syntax), quote, &mut value) {
-            Some(rest) if is_blank(rest) => return Ok(value),
+            Some(rest) if is_blank(rest) => return Ok((value, rest)),
             Some(_) => return Err(Flaw::TextAfterQuote),
             None => value.text.push('\n'),
         }
@@ -41,7 +42,7 @@ pub(super) fn read<'a>(
 }
 
 /// A backslash is text here, as in a path. So is the `#` of `=#fff`, or of a string in JSON.
-fn unquoted(line: &str, syntax: Option<&Syntax>) -> Text {
+fn unquoted<'a>(line: &'a str, syntax: Option<&Syntax>) -> (Text, &'a str) {
     let mut is_in_string = false;
     let mut follows_space = line.starts_with(char::is_whitespace);
     let mut cursor = Cursor::new(line.trim_start(), syntax);
@@ -63,7 +64,7 @@ fn unquoted(line: &str, syntax: Option<&Syntax>) -> Text {
         }
     }
     value.text.truncate(value.text.trim_end().len());
-    value
+    (value, cursor.rest())
 }
 
 /// Adds a line to `value`. If the quote closes in it, gives what follows.

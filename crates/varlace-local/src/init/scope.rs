@@ -1,0 +1,124 @@
+//! Turns each `${NAME}` into a reference, or where none can say the same, into what it gives today.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use varlace::Address;
+
+use super::bad_import;
+use super::interpolation::{Operation, Part, Use};
+use super::piece::{self, Fallback, Piece, Reference};
+use super::sketch::LONGEST_VALUE;
+use crate::Result;
+
+/// What a name stands for.
+#[derive(Clone)]
+pub(super) enum Binding {
+    /// A reference to its variable, or its own pieces if another value takes that place.
+    Value(Vec<Piece>),
+    /// It is empty, or not set. An optional variable may stand for it.
+    Absent { variable: Option<Address>, is_set: bool },
+}
+
+impl Binding {
+    /// For a line with these pieces. `variable` is where they go, unless a later value replaces them.
+    pub(super) fn of_line(pieces: &[Piece], variable: Option<Address>) -> Self {
+        match variable {
+            _ if pieces.is_empty() => Self::Absent { variable, is_set: true },
+            Some(address) => Self::Value(vec![Piece::reference(address)]),
+            None => Self::Value(pieces.to_vec()),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Scope {
+    pub(super) bindings: BTreeMap<String, Binding>,
+    /// The variables that would change with a `${NAME}` in them, and now will not.
+    pub(super) frozen: BTreeSet<Address>,
+    /// Those of which a `$word` is dropped. It may be part of a password, so it is not named.
+    pub(super) cut: BTreeSet<Address>,
+}
+
+impl Scope {
+    /// The pieces of the variable at `address`.
+    pub(super) fn pieces(&mut self, parts: &[Part], address: &Address) -> Result<Vec<Piece>> {
+        let (mut pieces, mut size) = (Vec::new(), 0);
+        for part in parts {
+            let more = match part {
+                Part::Text(text) => piece::of_text(text),
+                Part::Use(used) => {
+                    let more = self.of_use(used, address)?;
+                    size += more.iter().map(Piece::size).sum::<usize>();
+                    more
+                }
+            };
+            if size > LONGEST_VALUE {
+                return Err(bad_import(format!("{} expands to over 64 KiB", address.key)));
+            }
+            more.into_iter().for_each(|piece| piece::push(&mut pieces, piece));
+        }
+        Ok(pieces)
+    }
+
+    fn of_use(&mut self, used: &Use, address: &Address) -> Result<Vec<Piece>> {
+        let (variable, counts_as_set) = match (self.bindings.get(&used.name), &used.operation) {
+            (Some(Binding::Value(_)), Operation::Alternative(_)) => (None, true),
+            (Some(Binding::Value(pieces)), _) => return Ok(pieces.clone()),
+            (Some(Binding::Absent { variable, is_set }), _) => {
+                (variable.clone(), *is_set && !used.minds_empty)
+            }
+            (None, _) => {
+                self.cut.extend((!used.is_braced).then(|| address.clone()));
+                (None, false)
+            }
+        };
+        let today = match &used.operation {
+            Operation::Default(parts) if !counts_as_set => self.pieces(parts, address)?,
+            Operation::Alternative(parts) if counts_as_set => self.pieces(parts, address)?,
+            _ => Vec::new(),
+        };
+        let default = match today.as_slice() {
+            _ if matches!(used.operation, Operation::Alternative(_)) => Err(()),
+            [] => Ok(None),
+            [Piece::Text(text)] => Ok(Some(Fallback::Text(text.clone()))),
+            [Piece::Reference(Reference { target, default: None, .. })]
+                if self.has_value(target) =>
+            {
+                Ok(Some(Fallback::Variable(target.clone())))
+            }
+            _ => Err(()),
+        };
+        match (variable, default) {
+            (Some(target), Ok(default)) => {
+                Ok(vec![Piece::Reference(Reference { default, ..Reference::to(target) })])
+            }
+            (None, Ok(_)) => Ok(today),
+            (_, Err(())) => {
+                let is_bound = self.bindings.contains_key(&used.name);
+                self.frozen.extend(is_bound.then(|| address.clone()));
+                Ok(today)
+            }
+        }
+    }
+
+    fn has_value(&self, target: &Address) -> bool {
+        matches!(self.bindings.get(&target.key), Some(Binding::Value(_)))
+    }
+
+    pub(super) fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        for (addresses, what) in [
+            (
+                &self.frozen,
+                "no reference can say what a ${…} does in these, so they have today's outcome of it",
+            ),
+            (
+                &self.cut,
+                "a `$` and a word that names no variable are dropped from these, as Compose does",
+            ),
+        ] {
+            notes.extend(super::listing(what, addresses));
+        }
+        notes
+    }
+}
