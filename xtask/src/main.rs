@@ -2,6 +2,7 @@
 
 mod bench;
 mod cargo;
+mod compose;
 mod corpus;
 mod counts;
 mod dist;
@@ -61,6 +62,8 @@ enum Task {
     Dist,
     /// Load, check and resolve each Railway project in a folder of JSON files
     Corpus { folder: PathBuf },
+    /// Move in each Compose project of a folder, and hold its values to those of `docker-compose config`
+    Compose { folder: PathBuf },
     /// Hold the guess of what is secret against a file of labels, keys and values
     Secrecy { table: PathBuf },
 }
@@ -76,6 +79,7 @@ fn main() -> Result<()> {
         Task::Lint => lint(),
         Task::Dist => dist::run(),
         Task::Corpus { folder } => corpus::run(&folder),
+        Task::Compose { folder } => compose::run(&folder),
         Task::Secrecy { table } => secrecy::run(&table),
     }
 }

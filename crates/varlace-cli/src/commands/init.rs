@@ -1,6 +1,9 @@
 //! `init`.
 
-use varlace::Kind;
+use std::collections::BTreeMap;
+
+use varlace::redact::names_a_secret;
+use varlace::{Address, Kind};
 use varlace_local::{InitOptions, Initialised, Said, init_from};
 
 use super::keyring;
@@ -36,14 +39,34 @@ fn summary(done: &Initialised, environment: &str) -> Vec<String> {
         done.plain,
         list(services)
     )];
-    for (what, addresses) in [
-        (format!("Secret, and sealed for {environment}"), &done.secret),
-        ("Optional, and without a value".to_owned(), &done.optional),
-        ("Taken from your shell, for you alone".to_owned(), &done.local),
-        ("Required, so `varlace set` each".to_owned(), &done.required),
+    let (secret, unsure): (Vec<&Address>, Vec<&Address>) =
+        done.secret.iter().partition(|address| names_a_secret(&address.key));
+    for (what, names) in [
+        (format!("Secret, and sealed for {environment}"), by_key(secret)),
+        (
+            "Sealed too, since they may be secret (--plain KEY says that one is not)".to_owned(),
+            by_key(unsure),
+        ),
+        ("Optional, and without a value".to_owned(), by_key(&done.optional)),
+        ("Taken from your shell, for you alone".to_owned(), by_key(&done.local)),
+        ("Required, so give each a value with `varlace set`".to_owned(), by_key(&done.required)),
     ] {
-        lines.extend((!addresses.is_empty()).then(|| format!("{what}: {}.", list(addresses))));
+        lines.extend((!names.is_empty()).then(|| format!("{what}: {names}.")));
     }
     lines.push("Read varlace.toml, and then commit it with .varlace/.".to_owned());
     lines
+}
+
+/// A key that many services have is named once.
+fn by_key<'a>(addresses: impl IntoIterator<Item = &'a Address>) -> String {
+    let mut keys: BTreeMap<&str, Vec<&Address>> = BTreeMap::new();
+    for address in addresses {
+        keys.entry(&address.key).or_default().push(address);
+    }
+    let mut names = Vec::from_iter(keys.iter().map(|(key, addresses)| match addresses.len() {
+        ..=3 => list(addresses),
+        count => format!("{key} of {count} services"),
+    }));
+    names.sort();
+    list(names)
 }

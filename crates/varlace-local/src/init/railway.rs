@@ -71,7 +71,8 @@ fn add_service(sketch: &mut Sketch, name: &str, json: &Value) {
         fields(json, "/volumeMounts").filter_map(|(_, volume)| text(volume, "/mountPath"));
     let folders = Vec::from_iter(folders);
     let image = text(json, "/source/image").or(json.get("source").is_none().then_some(name));
-    service.settings.kind = kind_of(image, folders.iter().copied());
+    let keys = Vec::from_iter(fields(json, "/variables").map(|(key, _)| key.as_str()));
+    service.settings.kind = kind_of(image, &folders, &keys);
     service.settings.branch = text(json, "/source/branch").map(str::to_owned);
     let domains =
         fields(json, "/networking/customDomains").chain(fields(json, "/networking/serviceDomains"));

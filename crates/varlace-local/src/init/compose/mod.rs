@@ -128,11 +128,13 @@ fn settle(sketch: &mut Sketch, name: &str, slug: &str, run: &RunService) {
     let service: &mut Service = sketch.services.entry(slug.to_owned()).or_default();
     service.hosts = [&name.to_owned()].into_iter().chain(run.aliases()).cloned().collect();
     service.settings.host = (name != slug).then(|| name.to_owned());
-    service.settings.kind = kind_of(run.image.as_deref(), run.folders());
+    let values = run.values();
+    let keys = Vec::from_iter(values.keys().copied());
+    service.settings.kind = kind_of(run.image.as_deref(), &run.folders(), &keys);
     service.commands = run.commands();
 
     let ports = run.ports();
-    let own_port = run.values().get("PORT").and_then(|port| port.parse().ok());
+    let own_port = values.get("PORT").and_then(|port| port.parse().ok());
     if let Some(database) = sketch.dialect.database(&service.settings) {
         // Its clients are on the same network, and so need no published port.
         service.settings.port = ports.first().copied().filter(|_| !ports.contains(&database.port));

@@ -140,8 +140,8 @@ impl RunService {
             .collect()
     }
 
-    pub(super) fn folders(&self) -> impl Iterator<Item = &str> {
-        self.volumes.iter().filter_map(|volume| volume.target.as_deref())
+    pub(super) fn folders(&self) -> Vec<&str> {
+        self.volumes.iter().filter_map(|volume| volume.target.as_deref()).collect()
     }
 
     /// The words of the commands that it runs.

@@ -2,6 +2,8 @@
 
 use varlace::Kind;
 
+use super::hosts::names_a_host;
+
 pub(super) struct Marks {
     name: &'static str,
     /// The last part of an image's name.
@@ -47,18 +49,27 @@ pub(super) const KINDS: [Marks; 4] = [
     },
 ];
 
-/// The kind of a service with this image, which has volumes at `folders`.
-pub(crate) fn kind_of<'a>(image: Option<&str>, folders: impl Iterator<Item = &'a str>) -> Kind {
+/// The kind of a service with this image, volumes at `folders`, and these variables.
+pub(crate) fn kind_of(image: Option<&str>, folders: &[&str], keys: &[&str]) -> Kind {
     let image = image.unwrap_or_default().to_ascii_lowercase();
     let name = image.split('@').next().and_then(|name| name.rsplit('/').next()?.split(':').next());
-    let folders = Vec::from_iter(folders);
-    let by_image = KINDS.iter().find(|kind| name.is_some_and(|name| kind.images.contains(&name)));
-    let keeps_data = |kind: &&Marks| {
+    let name = name.unwrap_or_default();
+    let is_its_image = |kind: &&Marks| kind.images.contains(&name);
+    let keeps_its_data = |kind: &&Marks| {
         kind.folder.is_some_and(|own| folders.iter().any(|folder| folder.starts_with(own)))
     };
-    by_image
-        .or_else(|| KINDS.iter().find(keeps_data))
-        .map_or(Kind::App, |kind| Kind::Database(kind.name.to_owned()))
+    // `postgres-partman` is one. `postgres-backup` has a password too, and a host to use it on.
+    let is_built_on_it = |kind: &&Marks| {
+        name.split('-').any(|word| kind.images.contains(&word))
+            && keys.iter().any(|key| kind.is_own_password(key))
+            && !keys.iter().any(|key| names_a_host(key))
+    };
+    let kinds = || KINDS.iter();
+    let kind = kinds()
+        .find(is_its_image)
+        .or_else(|| kinds().find(keeps_its_data))
+        .or_else(|| kinds().find(is_built_on_it));
+    kind.map_or(Kind::App, |kind| Kind::Database(kind.name.to_owned()))
 }
 
 impl Marks {

@@ -4,6 +4,7 @@ mod databases;
 mod hosts;
 mod kinds;
 mod passwords;
+mod ports;
 mod secrets;
 
 pub(super) use self::kinds::kind_of;
@@ -23,6 +24,7 @@ pub(super) fn run(sketch: &mut Sketch, said: Said<'_>) {
     databases::keep_passwords_as_draws(sketch);
     databases::withhold_what_they_lack(sketch);
     secrets::find(sketch, said);
+    ports::take_from_variables(sketch);
     if can_wire {
         hosts::link(sketch);
     }

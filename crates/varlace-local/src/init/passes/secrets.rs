@@ -32,6 +32,10 @@ pub(super) fn find(sketch: &mut Sketch, said: Said<'_>) {
         let guess = match (&variable.content, variable.literal()) {
             (Content::Password(_), _) => continue,
             (Content::Required | Content::Optional, _) => is_place,
+            // Where Compose mounts a secret. An image may take that in place of the password itself.
+            (_, Some(text)) if text.starts_with("/run/secrets/") && is_harmless("PATH", text) => {
+                false
+            }
             (_, Some(text)) => {
                 !is_harmless(&address.key, text) || is_place && !is_harmless("SECRET", text)
             }
