@@ -32,8 +32,11 @@ fn sections(diff: &Diff, [first, second]: [&str; 2]) -> Vec<(String, Vec<[String
         rows.extend(named(&only.variables));
         sections.push((format!("Only in {}", only.environment), rows));
     }
-    let different = diff.different.iter();
-    let different = different.map(|each| [each.address.to_string(), each.values.join(" -> ")]);
+    let different = diff.different.iter().map(|each| {
+        let [one, other] =
+            each.values.each_ref().map(|text| if text.is_empty() { "(empty)" } else { text });
+        [each.address.to_string(), format!("{one} -> {other}")]
+    });
     sections.extend([
         (format!("Different ({first} -> {second})"), different.collect()),
         ("Different only in a secret".to_owned(), named(&diff.different_secrets)),

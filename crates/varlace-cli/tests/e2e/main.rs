@@ -2,11 +2,16 @@
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic, clippy::expect_used)]
 
 mod client;
+mod compose;
 mod crashes;
 mod data;
 mod encoders;
 mod exports;
+mod files;
 mod git;
+#[path = "../program/manual.rs"]
+mod manual;
+mod password;
 #[cfg(feature = "playground")]
 mod playground;
 mod printers;

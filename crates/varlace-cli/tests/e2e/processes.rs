@@ -7,7 +7,7 @@ use crate::sandbox::{Ran, Sandbox, run};
 pub(crate) const WAYS_TO_RUN: [&str; 2] = ["varlace run web --no-mask --", "varlace run web --"];
 
 /// `await FILE` waits for a file, in the script and in its commands, and `gone PID` for a process's end.
-const HELPERS: &str = r#"
+pub(crate) const HELPERS: &str = r#"
 await() { until [ -s "$1" ]; do sleep 0.02; done; }
 gone() { while ps -o stat= -p "$1" | grep -qv Z; do sleep 0.02; done; }
 export -f await

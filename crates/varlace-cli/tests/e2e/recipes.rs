@@ -1,7 +1,5 @@
 //! The manual's recipes. There is no container engine here, so Compose and the cluster only read what they are given.
 
-use std::os::unix::fs::PermissionsExt;
-
 use serde_json::Value;
 
 use crate::exports::READ_SECRET;
@@ -22,15 +20,8 @@ fn follow(heading: &str, setup: &str, stand_ins: &[(&str, &str)]) -> (Sandbox, S
     shop.write("compose.yaml", block("yaml").unwrap_or_default());
     shop.ok("-e production apply");
     shop.ok("-e production set web STRIPE_KEY sk_live_4471");
-    for (name, script) in stand_ins {
-        shop.write(&format!("bin/{name}"), format!("#!/bin/sh\n{script}\n"));
-        std::fs::set_permissions(
-            shop.path(&format!("bin/{name}")),
-            PermissionsExt::from_mode(0o755),
-        )
-        .unwrap();
-    }
-    let script = format!("{setup}\nPATH=$PWD/bin:$PATH\n{}", block("sh").unwrap());
+    stand_ins.iter().for_each(|(name, script)| shop.stand_in(name, script));
+    let script = format!("{setup}\n{}", block("sh").unwrap());
     let printed =
         succeed(shop.program("sh").args(["-ec", &script]).env("READ_SECRET", READ_SECRET), "").out;
     (shop, printed)

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -36,6 +37,13 @@ impl Ran {
 }
 
 impl Sandbox {
+    /// A folder with these files, and no config.
+    pub(crate) fn of_files(files: &[(&str, &str)]) -> Self {
+        let sandbox = Self(TempDir::new().unwrap());
+        files.iter().for_each(|(name, text)| sandbox.write(name, text));
+        sandbox
+    }
+
     pub(crate) fn with(config: &str) -> Self {
         let sandbox = Self(TempDir::new().unwrap());
         sandbox.write("varlace.toml", config);
@@ -152,14 +160,24 @@ impl Sandbox {
         files
     }
 
+    /// `PATH`, with the user's stand-ins and `varlace` first.
+    fn search_path(&self) -> String {
+        let own = Path::new(env!("CARGO_BIN_EXE_varlace")).parent().unwrap().display();
+        format!("{}/bin:{own}:{}", self.0.path().display(), std::env::var("PATH").unwrap())
+    }
+
+    /// Puts a shell script in place of a program.
+    pub(crate) fn stand_in(&self, program: &str, script: &str) {
+        self.write(&format!("../bin/{program}"), format!("#!/bin/sh\n{script}\n"));
+        let path = self.path(&format!("../bin/{program}"));
+        fs::set_permissions(path, PermissionsExt::from_mode(0o755)).unwrap();
+    }
+
     /// A program that runs in the project as this user, with `varlace` on its path.
     pub(crate) fn program(&self, program: &str) -> Command {
-        let own = Path::new(env!("CARGO_BIN_EXE_varlace")).parent().unwrap().display();
         let mut command = Command::new(program);
         command.current_dir(self.path("")).env("XDG_CONFIG_HOME", self.0.path().join("config"));
-        command
-            .env("PATH", format!("{own}:{}", std::env::var("PATH").unwrap()))
-            .env("NO_COLOR", "1");
+        command.env("PATH", self.search_path()).env("NO_COLOR", "1");
         command
             .env_remove("VARLACE_KEY")
             .env_remove("VARLACE_ENV")

@@ -3,14 +3,20 @@
 
 mod commands;
 mod declarations;
+mod diff;
 mod dotenv;
+mod extends;
 mod files;
 mod filters;
 mod gate;
 mod history;
 mod import;
+mod init;
 mod keyless;
 mod layers;
+mod local;
+#[path = "../program/manual.rs"]
+mod manual;
 mod members;
 mod merges;
 mod outside;
@@ -20,37 +26,20 @@ mod reports;
 mod safety;
 #[path = "../program/sandbox.rs"]
 mod sandbox;
+mod schema;
 mod secrecy;
 mod stored;
 mod stranded;
 mod succession;
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
 
+use regex::Regex;
+
+use self::manual::follow;
 use self::sandbox::Sandbox;
-
-/// Runs a page's `console` examples in `folder`, from top to bottom.
-fn follow(page: &str, user: &Sandbox, folder: &Path) {
-    let text =
-        std::fs::read_to_string(format!("{}/../../{page}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let examples = text
-        .split("```console\n")
-        .skip(1)
-        .map(|block| block.split("```").next().unwrap())
-        .collect::<String>();
-    assert!(examples.starts_with("$ "), "{page}");
-    for example in format!("\n{examples}").split("\n$ ").skip(1) {
-        let (line, expected) = example.split_once('\n').unwrap_or((example, ""));
-        let ran = sandbox::run(
-            user.program("sh")
-                .env("HOME", user.0.path())
-                .current_dir(folder)
-                .args(["-c", &format!("exec 2>&1; {line}")]),
-            "",
-        );
-        snapbox::assert_data_eq!(ran.out.trim_end(), expected.trim_end());
-    }
-}
 
 #[test]
 fn the_manual_is_true() {
@@ -70,11 +59,27 @@ fn the_recipe_for_tokens_is_true() {
 }
 
 #[test]
-fn the_readme_is_true() {
-    let user = Sandbox(tempfile::tempdir().unwrap());
-    let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/shop");
-    for name in ["varlace.toml", "web/service.toml", "web/sample.env", "web/serve.sh"] {
-        user.write(name, std::fs::read(example.join(name)).unwrap());
+fn each_error_code_is_in_the_manual() {
+    let manual = include_str!("../../../../docs/errors.md");
+    let language = include_str!("../../../../docs/language.md").split("## Errors").nth(1).unwrap();
+    let made =
+        Regex::new(r#"(?:Error::new|Diagnostic::new|fault| => )\(\s*"([a-z_]+)",\s"#).unwrap();
+    let mut codes = BTreeSet::new();
+    let mut paths = vec![PathBuf::from("src"), PathBuf::from("../varlace-local/src")];
+    while let Some(path) = paths.pop() {
+        match fs::read_dir(&path) {
+            Ok(entries) => paths.extend(entries.map(|entry| entry.unwrap().path())),
+            Err(_) => {
+                let text = fs::read_to_string(path).unwrap();
+                codes.extend(made.captures_iter(&text).map(|found| found[1].to_owned()));
+            }
+        }
     }
-    follow("README.md", &user, &user.path(""));
+    codes.retain(|code| !language.contains(&format!("`{code}`")));
+    let first_cells =
+        manual.lines().filter_map(|line| line.strip_prefix("| `")?.split("` |").next());
+    let listed =
+        BTreeSet::from_iter(first_cells.flat_map(|cell| cell.split("`, `")).map(str::to_owned));
+    let listed = BTreeSet::from_iter(listed.into_iter().filter(|code| code != "first_start_only"));
+    assert_eq!(codes, listed);
 }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use varlace::ast::Stored;
 use varlace::{Change, Plan, Set, Variable, Written};
 
 use super::gate::{Draft, Editor};
 use super::local::draft_local;
 use crate::load::{apps_requiring, seen};
 use crate::state::{Slot, State};
-use crate::{Address, Diagnostic, Hidden, Loaded, Result, secrecy};
+use crate::{Address, Diagnostic, Error, Hidden, Loaded, Result, secrecy};
 
 /// A value to set.
 #[derive(Clone, Debug)]
@@ -130,8 +131,13 @@ impl Editor {
             return Err(loaded.not_drawn(address).into());
         }
         let rotate = Change::Rotate { service: address.service.clone(), key: address.key.clone() };
-        let plan = self.project().engine.apply(loaded.environment(), [rotate])?;
         let is_set = loaded.is_set(address);
+        let plan = self.project().engine.apply(loaded.environment(), [rotate]).map_err(|refused| {
+            let is_text = |value: &Stored| !value.has_opener() && value.produced().next().is_none();
+            let is_typed = loaded.committed.stored(address).and_then(Variable::value).is_some_and(is_text);
+            let help = "`set` it to a new value. If any random one will do, that is '${{ secret(32) }}'";
+            if is_set && is_typed { Error::from(refused).with_help(help) } else { refused.into() }
+        })?;
         let mut state = loaded.state;
         match plan.environment().stored(address) {
             Some(variable) if is_set => state.put(Slot::set(address.clone()), variable.clone()),
