@@ -22,7 +22,7 @@ services:
     image: node:24-alpine
     environment:
       <<: *app
-      STRIPE_KEY: ${STRIPE_KEY}
+      STRIPE_KEY: ${STRIPE_KEY:-}
   mail:
     image: axllent/mailpit
     ports: ["127.0.0.1:8025:8025"]

@@ -75,7 +75,10 @@ impl PrivateFiles {
     }
 
     fn tell(&mut self, line: &str) -> io::Result<()> {
-        self.sweeper.stdin.iter_mut().try_for_each(|pipe| writeln!(pipe, "{line}"))
+        match &mut self.sweeper.stdin {
+            Some(pipe) => writeln!(pipe, "{line}"),
+            None => Ok(()),
+        }
     }
 }
 
@@ -92,14 +95,15 @@ pub(crate) fn sweep(folder: &Path) -> io::Result<()> {
     let mut told = String::new();
     io::stdin().read_to_string(&mut told)?;
     // `run` was killed, and whoever did that meant the command.
-    if let Some(child) = told
-        .lines()
-        .last()
-        .and_then(|line| Pid::from_raw(line.parse::<NonZeroU32>().ok()?.get().try_into().ok()?))
-    {
+    if let Some(child) = told.lines().last().and_then(process_id) {
         let _ = kill_process(child, Signal::KILL);
     }
     let is_ours =
         folder.file_name().is_some_and(|name| name.as_bytes().starts_with(PREFIX.as_bytes()));
     if is_ours { fs::remove_dir_all(folder) } else { Ok(()) }
+}
+
+fn process_id(line: &str) -> Option<Pid> {
+    let number: NonZeroU32 = line.parse().ok()?;
+    Pid::from_raw(number.get().try_into().ok()?)
 }

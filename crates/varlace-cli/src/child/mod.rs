@@ -58,7 +58,9 @@ pub(crate) fn run(
     };
     // Not before now, or the command would not inherit what `nohup` or a shell's `&` ignores.
     let passing_on = signals.pass_on_to(child)?;
-    files.iter_mut().try_for_each(|files| files.belong_to(child))?;
+    if let Some(files) = &mut files {
+        files.belong_to(child)?;
+    }
     let_go_of_pipes()?;
     for relay in &mut relays {
         relay.start(child)?;

@@ -25,7 +25,9 @@ pub(super) fn init(global: &Global, init: &Init) -> Outcome {
     let done = init_from(&global.folder, keyring()?, global.environment(), options)?;
     print::notes(done.notes.iter().map(|note| inert(note)));
     print::warnings(&done.problems);
-    summary(&done, global.environment()).iter().for_each(|line| status(inert(line)));
+    for line in summary(&done, global.environment()) {
+        status(inert(&line));
+    }
     Ok(())
 }
 

@@ -36,13 +36,17 @@ pub(crate) fn keys(text: &str, paths: &[&[&str]], from: &str, to: &str) -> Resul
             for name in *path {
                 table = table.and_then(|table| table.get_mut(name)?.as_table_like_mut());
             }
-            table.into_iter().for_each(|table| rename(table, from, to));
+            if let Some(table) = table {
+                rename(table, from, to);
+            }
         }
     };
     rename_in(document.as_table_mut());
     let environments = document.get_mut("environments").and_then(Item::as_table_like_mut);
     for (_, layer) in environments.into_iter().flat_map(|table| table.iter_mut()) {
-        layer.as_table_like_mut().into_iter().for_each(rename_in);
+        if let Some(layer) = layer.as_table_like_mut() {
+            rename_in(layer);
+        }
     }
     Ok(document.to_string())
 }

@@ -1,5 +1,6 @@
 //! `init --from`: writes a sketch as a config, a state and the user's local values, all or none.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use varlace::{Address, Kept, Kind, Options, Set};
@@ -77,22 +78,24 @@ fn first_state(project: &Project, sketch: &Sketch, environment: &str) -> Result<
             Content::Password(text) => Some(text.as_str()),
             _ => None,
         });
-        own.or(drawn).into_iter().for_each(|text| state.put(slot.clone(), text.into()));
-    }
-    let mut sets = Vec::new();
-    for (address, variable) in
-        sketch.all().filter(|(_, variable)| matches!(variable.content, Content::Value(_)))
-    {
-        if let Some(text) = variable.written(&address).filter(|_| variable.is_secret) {
-            sets.push((
-                Set::new(address.service().unwrap_or_default(), &address.key, text).secret(true),
-                address,
-            ));
+        if let Some(text) = own.or(drawn) {
+            state.put(slot, text.into());
         }
     }
-    let changes = sets.iter().map(|(set, _)| set.clone().into());
+    let mut secrets = BTreeMap::new();
+    for (address, variable) in sketch.all() {
+        let is_typed_secret = variable.is_secret && matches!(variable.content, Content::Value(_));
+        if is_typed_secret && let Some(text) = variable.written(&address) {
+            secrets.insert(address, text);
+        }
+    }
+    let changes = secrets.iter().map(|(address, text)| {
+        Set::new(address.service().unwrap_or_default(), &address.key, text.as_str())
+            .secret(true)
+            .into()
+    });
     let evaluated = project.engine.evaluate(&configured, changes, Options::default())?;
-    for (_, address) in sets {
+    for address in secrets.into_keys() {
         if let Some(variable) = evaluated.stored(&address) {
             state.put(Slot::set(address), variable.clone());
         }
@@ -103,16 +106,18 @@ fn first_state(project: &Project, sketch: &Sketch, environment: &str) -> Result<
 /// Any that the user has from an earlier project in this folder stay.
 fn local_values(loaded: &Loaded<'_>, sketch: &Sketch) -> Result<LocalFile> {
     let mut file = LocalFile::read(loaded.project, &loaded.state.environment)?;
+    let mut values = Vec::new();
     for (address, variable) in sketch.all() {
-        let Some(text) = &variable.local else { continue };
-        let value = Value { address, text: text.as_str().into(), literal: true, secret: None };
-        let evaluated = loaded.project.engine.evaluate(
-            loaded.environment(),
-            [as_change(loaded, &value)],
-            Options::default(),
-        )?;
-        if let Some(variable) = evaluated.stored(&value.address) {
-            file.put(&loaded.state, &value.address, variable.clone());
+        if let Some(text) = &variable.local {
+            values.push(Value { address, text: text.as_str().into(), literal: true, secret: None });
+        }
+    }
+    let changes = values.iter().map(|value| as_change(loaded, value));
+    let engine = &loaded.project.engine;
+    let evaluated = engine.evaluate(loaded.environment(), changes, Options::default())?;
+    for Value { address, .. } in &values {
+        if let Some(variable) = evaluated.stored(address) {
+            file.put(&loaded.state, address, variable.clone());
         }
     }
     Ok(file)

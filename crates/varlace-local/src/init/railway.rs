@@ -49,7 +49,9 @@ pub(super) fn read(source: &Source) -> Result<Sketch> {
     for shared in ["sharedVariables", SHARED].iter().filter_map(|name| template.get(name)) {
         add_variables(&mut sketch, SHARED, shared);
     }
-    sketch.services.get_mut(SHARED).into_iter().for_each(|group| group.settings.kind = Kind::Group);
+    if let Some(group) = sketch.services.get_mut(SHARED) {
+        group.settings.kind = Kind::Group;
+    }
     require_what_is_missing(&mut sketch)?;
     Ok(sketch)
 }
@@ -88,14 +90,18 @@ fn add_service(sketch: &mut Sketch, name: &str, json: &Value) {
 
     let is_only_variables = !SERVICE_FIELDS.iter().any(|field| json.get(field).is_some());
     let variables = if is_only_variables { Some(json) } else { json.get("variables") };
-    variables.into_iter().for_each(|variables| add_variables(sketch, name, variables));
+    if let Some(variables) = variables {
+        add_variables(sketch, name, variables);
+    }
     let has_variables =
         sketch.services.get(name).is_some_and(|service| !service.variables.is_empty());
     if let Some(folder) = folders.first().filter(|_| has_variables) {
         sketch.insert(name, "RAILWAY_VOLUME_MOUNT_PATH", Variable::text(folder));
     }
     // Railway's own database, with a password of its own making.
-    sketch.services.get_mut(name).into_iter().for_each(|service| service.is_stock = !has_variables);
+    if let Some(service) = sketch.services.get_mut(name) {
+        service.is_stock = !has_variables;
+    }
 }
 
 fn add_variables(sketch: &mut Sketch, service: &str, variables: &Value) {
@@ -150,28 +156,22 @@ fn require_what_is_missing(sketch: &mut Sketch) -> Result<()> {
         }
     }
     for address in &proxied {
-        sketch
-            .get_mut(address)
-            .into_iter()
-            .for_each(|variable| variable.content = Content::Optional);
+        if let Some(variable) = sketch.get_mut(address) {
+            variable.content = Content::Optional;
+        }
     }
     for address in &missing {
         let name = address.service().unwrap_or_default();
         let is_new = !sketch.services.contains_key(name);
         sketch.insert(name, &address.key, Variable::new(Content::Required));
-        sketch
-            .services
-            .get_mut(name)
-            .filter(|_| is_new)
-            .into_iter()
-            .for_each(|group| group.settings.kind = Kind::Group);
+        if is_new && let Some(group) = sketch.services.get_mut(name) {
+            group.settings.kind = Kind::Group;
+        }
     }
-    sketch
-        .notes
-        .extend(listing("these need Railway's TCP proxy, so their values are left out", proxied));
-    sketch
-        .notes
-        .extend(listing("these are referenced, and the template does not give them", missing));
+    let what = "these need Railway's TCP proxy, so their values are left out";
+    sketch.notes.extend(listing(what, proxied));
+    let what = "these are referenced, and the template does not give them";
+    sketch.notes.extend(listing(what, missing));
     Ok(())
 }
 

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use varlace::Address;
 
-use super::bad_import;
 use super::interpolation::{Operation, Part, Use};
 use super::piece::{self, Fallback, Piece, Reference};
 use super::sketch::LONGEST_VALUE;
+use super::{bad_import, listing};
 use crate::Result;
 
 /// What a name stands for.
@@ -55,7 +55,9 @@ impl Scope {
             if size > LONGEST_VALUE {
                 return Err(bad_import(format!("{} expands to over 64 KiB", address.key)));
             }
-            more.into_iter().for_each(|piece| piece::push(&mut pieces, piece));
+            for piece in more {
+                piece::push(&mut pieces, piece);
+            }
         }
         Ok(pieces)
     }
@@ -78,27 +80,28 @@ impl Scope {
             _ => Vec::new(),
         };
         let default = match today.as_slice() {
-            _ if matches!(used.operation, Operation::Alternative(_)) => Err(()),
-            [] => Ok(None),
-            [Piece::Text(text)] => Ok(Some(Fallback::Text(text.clone()))),
+            _ if matches!(used.operation, Operation::Alternative(_)) => {
+                return Ok(self.freeze(today, used, address));
+            }
+            [] => None,
+            [Piece::Text(text)] => Some(Fallback::Text(text.clone())),
             [Piece::Reference(Reference { target, default: None, .. })]
                 if self.has_value(target) =>
             {
-                Ok(Some(Fallback::Variable(target.clone())))
+                Some(Fallback::Variable(target.clone()))
             }
-            _ => Err(()),
+            _ => return Ok(self.freeze(today, used, address)),
         };
-        match (variable, default) {
-            (Some(target), Ok(default)) => {
-                Ok(vec![Piece::Reference(Reference { default, ..Reference::to(target) })])
-            }
-            (None, Ok(_)) => Ok(today),
-            (_, Err(())) => {
-                let is_bound = self.bindings.contains_key(&used.name);
-                self.frozen.extend(is_bound.then(|| address.clone()));
-                Ok(today)
-            }
+        let Some(target) = variable else { return Ok(today) };
+        Ok(vec![Piece::Reference(Reference { default, ..Reference::to(target) })])
+    }
+
+    /// For a use that no reference can stand for.
+    fn freeze(&mut self, today: Vec<Piece>, used: &Use, address: &Address) -> Vec<Piece> {
+        if self.bindings.contains_key(&used.name) {
+            self.frozen.insert(address.clone());
         }
+        today
     }
 
     fn has_value(&self, target: &Address) -> bool {
@@ -106,19 +109,9 @@ impl Scope {
     }
 
     pub(super) fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
-        for (addresses, what) in [
-            (
-                &self.frozen,
-                "no reference can say what a ${…} does in these, so they have today's outcome of it",
-            ),
-            (
-                &self.cut,
-                "a `$` and a word that names no variable are dropped from these, as Compose does",
-            ),
-        ] {
-            notes.extend(super::listing(what, addresses));
-        }
-        notes
+        let frozen =
+            "no reference can say what a ${…} does in these, so they have today's outcome of it";
+        let cut = "a `$` and a word that names no variable are dropped from these, as Compose does";
+        [listing(frozen, &self.frozen), listing(cut, &self.cut)].into_iter().flatten().collect()
     }
 }

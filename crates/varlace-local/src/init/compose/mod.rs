@@ -56,37 +56,34 @@ pub(super) fn read(paths: &[PathBuf], env_file: Option<&Path>) -> Result<Sketch>
 
     let run: AsRun = compose.as_run(&for_compose(&sketch, &vars))?;
     verify::verify(&mut sketch, &run, &slugs);
-    make_group(
-        &mut sketch,
-        &vars,
-        "What the Compose files took from .env, or asked for as ${NAME}.".to_owned(),
-    );
+    let comment = "What the Compose files took from .env, or asked for as ${NAME}.";
+    make_group(&mut sketch, &vars, comment.to_owned());
     for (path, group) in &groups {
-        make_group(
-            &mut sketch,
-            group,
-            format!("What several services took from {:?}.", shown(path, &compose.folder)),
-        );
+        let comment =
+            format!("What several services took from {:?}.", shown(path, &compose.folder));
+        make_group(&mut sketch, group, comment);
     }
     for (name, service) in &run.services {
-        slugs.get(name).into_iter().for_each(|slug| settle(&mut sketch, name, slug, service));
+        if let Some(slug) = slugs.get(name) {
+            settle(&mut sketch, name, slug, service);
+        }
     }
-    let outside = BTreeSet::from_iter(
-        interpolation::uses(&files.others)
-            .into_iter()
-            .filter(|used| used.is_braced)
-            .map(|used| &used.name),
-    );
+    sketch.notes.extend(what_stays_with_compose(&files, &run, &vars));
+    Ok(sketch)
+}
+
+fn what_stays_with_compose(files: &Files, run: &AsRun, vars: &str) -> Vec<String> {
+    let mut notes = Vec::new();
+    let uses = interpolation::uses(&files.others).into_iter().filter(|used| used.is_braced);
     let what = format!(
         "Compose itself needs these, in images, ports or commands, and `varlace run {vars} -- docker compose up` passes them"
     );
-    sketch.notes.extend(listing(&what, outside));
+    notes.extend(listing(&what, BTreeSet::from_iter(uses.map(|used| &used.name))));
+
     let with_secrets = run.services.iter().filter(|(_, service)| !service.secrets.is_empty());
-    sketch.notes.extend(listing(
-        "the `secrets` of these services stay with Compose",
-        with_secrets.map(|(name, _)| name),
-    ));
-    Ok(sketch)
+    let what = "the `secrets` of these services stay with Compose";
+    notes.extend(listing(what, with_secrets.map(|(name, _)| name)));
+    notes
 }
 
 /// A group's name for each `env_file` that several services have.

@@ -141,14 +141,11 @@ fn has_token(comment: &str) -> bool {
 
 fn note_copies(sketch: &mut Sketch) {
     let mut by_text: BTreeMap<&str, Vec<Address>> = BTreeMap::new();
-    for (address, variable) in sketch
-        .all()
-        .filter(|(address, variable)| variable.is_secret && names_a_secret(&address.key))
-    {
-        variable
-            .literal()
-            .into_iter()
-            .for_each(|text| by_text.entry(text).or_default().push(address.clone()));
+    for (address, variable) in sketch.all() {
+        let is_surely_secret = variable.is_secret && names_a_secret(&address.key);
+        if is_surely_secret && let Some(text) = variable.literal() {
+            by_text.entry(text).or_default().push(address);
+        }
     }
     let mut copies = Vec::from_iter(by_text.into_values().filter(|addresses| addresses.len() > 1));
     copies.sort();
