@@ -130,3 +130,16 @@ fn state_of_format_2_opens() {
             .contains("site.TYPED can still be opened by a former member: leaver")
     );
 }
+
+#[test]
+fn local_values_of_format_1_open() {
+    let project = Sandbox::with(include_str!("samples/local-1.toml"));
+    project.write(".varlace/.development.local", include_str!("samples/local-1.local"));
+    fs::create_dir_all(project.keys()).unwrap();
+    let key = include_str!("samples/local-1.test-key");
+    fs::write(project.keys().with_file_name("local-key"), key).unwrap();
+    let values = project.values("web");
+    assert_eq!(values["URL"], "https://example.com/fast");
+    assert_eq!(values["PAIR"], "é tulip-4471:XAMxhW2jYRQ8fBM4");
+    assert!(!project.ok("resolve web").out.contains("tulip-4471"));
+}

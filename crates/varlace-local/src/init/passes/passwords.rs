@@ -202,7 +202,9 @@ fn in_login(password: &Password, flat: &str) -> Vec<(std::ops::Range<usize>, Pie
             let is_field = before.ends_with("assword=")
                 && (after.is_empty() || after.starts_with(['&', ';', ' ']));
             let reference = Reference { is_encoded, ..Reference::to(password.address.clone()) };
-            found.extend((is_login || is_field).then(|| (start..end, Piece::Reference(reference))));
+            if is_login || is_field {
+                found.push((start..end, Piece::Reference(reference)));
+            }
         }
     }
     found
