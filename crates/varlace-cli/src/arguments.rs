@@ -139,6 +139,8 @@ pub(crate) enum Command {
     },
     /// Run a command with a service's environment, and mask its output
     Run(Run),
+    /// Run Docker Compose, with each container given the variables of its service
+    Compose(Compose),
     /// Mask one output for `run`, which starts this itself
     #[command(hide = true)]
     Relay,
@@ -288,14 +290,29 @@ pub(crate) struct Run {
     /// A value for this run alone. SERVICE.KEY is that of another service, and references follow it
     #[arg(long, value_name = "KEY=VALUE")]
     pub(crate) set: Vec<String>,
+    #[command(flatten)]
+    pub(crate) mask: Mask,
+    #[arg(last = true, required = true)]
+    pub(crate) command: Vec<OsString>,
+}
+
+#[derive(Args)]
+pub(crate) struct Compose {
+    #[command(flatten)]
+    pub(crate) mask: Mask,
+    /// What you would give `docker compose`, such as `up --detach`
+    #[arg(required = true, trailing_var_arg = true, allow_hyphen_values = true)]
+    pub(crate) arguments: Vec<OsString>,
+}
+
+#[derive(Args)]
+pub(crate) struct Mask {
     /// Standard output is a log: mask it, and do not fail for that [env: VARLACE_MASK=1]
     #[arg(long, conflicts_with = "no_mask")]
     pub(crate) mask: bool,
     /// Standard output is data: mask nothing
     #[arg(long)]
     pub(crate) no_mask: bool,
-    #[arg(last = true, required = true)]
-    pub(crate) command: Vec<OsString>,
 }
 
 /// The variable that a command changes.

@@ -113,7 +113,12 @@ impl Loaded<'_> {
         report.warnings.extend(found.warnings.iter().map(|problem| self.diagnose(problem)));
         report.warnings.extend(self.unused());
         report.warnings.extend(self.unlisted());
-        report.warnings.extend(self.hidden().iter().map(|hidden| self.warn_of(hidden)));
+        for hidden in self.hidden() {
+            // An empty value is a blank to fill in.
+            if hidden.value.variable.written.as_deref() != Some("") {
+                report.warnings.push(self.warn_of(&hidden));
+            }
+        }
         report.warnings.extend(self.secrets_in_the_clear());
         report
     }
@@ -134,9 +139,14 @@ impl Loaded<'_> {
         }
         let (environment, names) = (&self.state.environment, Vec::from_iter(names).join(", "));
         let message = format!("{environment} holds values that the config no longer uses: {names}");
+        let is_disabled = |service: &str| self.layered.disabled.contains(service);
+        let keeping =
+            match self.orphans().any(|slot| slot.address.service().is_some_and(is_disabled)) {
+                true => "a service with `enabled = false` gets its values back if you enable it",
+                false => "if you renamed something, `varlace rename OLD NEW` keeps them",
+            };
         Some(Diagnostic::new("unused_secret", message).with_help(format!(
-            "if you renamed something, `varlace rename OLD NEW` keeps them. If not, \
-             `varlace -e {environment} apply --prune` deletes them"
+            "{keeping}. If not, `varlace -e {environment} apply --prune` deletes them"
         )))
     }
 
@@ -158,17 +168,16 @@ impl Loaded<'_> {
     }
 
     fn warn_of(&self, hidden: &Hidden) -> Diagnostic {
-        let (environment, Address { service, key, .. }) =
-            (&self.state.environment, &hidden.by.address);
+        let environment = &self.state.environment;
         let message = format!(
             "this value is hidden by {}, which is set in {}",
             hidden.by.address,
             state_file(environment)
         );
         let help = format!(
-            "`varlace -e {environment} unset {} {key}` uncovers it. If it is meant to be hidden, make \
+            "`varlace -e {environment} unset {}` uncovers it. If it is meant to be hidden, make \
              that variable {{ required = true }} in {environment}",
-            service.as_deref().unwrap_or("--shared")
+            crate::words::variable(&hidden.by.address)
         );
         Diagnostic::new("hidden_value", message)
             .with_help(help)

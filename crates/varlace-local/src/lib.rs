@@ -8,6 +8,7 @@
 
 mod answers;
 mod check;
+mod compose;
 mod config;
 mod diagnostic;
 mod diff;
@@ -29,8 +30,10 @@ mod source;
 mod state;
 mod store;
 mod stranded;
+mod words;
 
 pub use check::Report;
+pub use compose::{COMPOSE_GROUP, ComposeCall, ComposeOverlay};
 pub use config::{CONFIG_SCHEMA, read_template};
 pub use diagnostic::{Diagnostic, Error, Location, Result};
 pub use diff::{Diff, Different, Only};

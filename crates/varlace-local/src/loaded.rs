@@ -9,7 +9,7 @@ use crate::config::Layered;
 use crate::load::{configure, draws, has_place, with_set_values};
 use crate::local::Overrides;
 use crate::state::{Format, Slot, State};
-use crate::{Address, Diagnostic, Project, Result};
+use crate::{Address, Diagnostic, Project, Result, words};
 
 /// One environment of a project. A value is pending if a draw of it is not made yet, or if it is
 /// sealed with a key that is not at hand.
@@ -114,15 +114,14 @@ impl<'a> Loaded<'a> {
                 description.map(|text| format!(" ({})", Excerpt::from(text))).unwrap_or_default();
             diagnostic.message = format!("{key}{about} is required, and has no value yet");
             let service = problem.service().filter(|_| problem.tier() != Some(Tier::Shared));
-            let (name, service) = (&self.state.environment, service.unwrap_or("--shared"));
-            diagnostic.help =
-                Some(format!("give it one with `varlace -e {name} set {service} {key}`"));
+            let (name, variable) =
+                (&self.state.environment, words::variable(&Address::new(service, key)));
+            diagnostic.help = Some(format!("give it one with `varlace -e {name} set {variable}`"));
         }
         if let Some((local, _)) = address.as_ref().and_then(|address| self.override_of(address)) {
-            let (name, service) = (&self.state.environment, local.service().unwrap_or("--shared"));
+            let (name, variable) = (&self.state.environment, words::variable(local));
             return diagnostic.with_help(format!(
-                "this is your local value, which `varlace -e {name} unset --local {service} {}` drops",
-                local.key
+                "this is your local value, which `varlace -e {name} unset --local {variable}` drops"
             ));
         }
         let is_set = address.is_some_and(|address| self.is_set(&address));

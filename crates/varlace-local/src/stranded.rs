@@ -65,10 +65,9 @@ impl Loaded<'_> {
             };
             let help = format!(
                 "`varlace rename {}` puts the new value in its place. To drop it instead, run `varlace -e \
-                 {environment} unset {} {}`",
+                 {environment} unset {}`",
                 rename.arguments(),
-                old.service().unwrap_or("--shared"),
-                old.key
+                crate::words::variable(old)
             );
             errors.push(Diagnostic::new("stranded_value", message).with_help(help));
         }

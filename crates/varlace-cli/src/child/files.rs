@@ -1,4 +1,4 @@
-//! The variables that a command gets as files. Those are gone when it ends, even if `run` is killed.
+//! What a command gets as files. Those are gone when it ends, even if `run` is killed.
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
@@ -13,7 +13,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 use varlace_local::Keyring;
 
-use super::Variable;
+use super::Given;
 
 const PREFIX: &str = "varlace-run-";
 /// What `run` tells the sweeper last, unless it is killed.
@@ -26,28 +26,28 @@ pub(super) struct PrivateFiles {
 }
 
 impl PrivateFiles {
-    /// Writes the variables that are files, if there are any, and gives each its path as its value.
-    pub(super) fn write(variables: &mut [Variable]) -> io::Result<Option<Self>> {
-        if !variables.iter().any(|variable| variable.is_file) {
+    /// Writes the texts, if there are any, and puts the path of each in its place.
+    pub(super) fn write(texts: Vec<&mut Given>) -> io::Result<Option<Self>> {
+        if texts.is_empty() {
             return Ok(None);
         }
         // The first is in memory, and the user's alone.
         let runtime = std::env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from);
         let parent = runtime.filter(|folder| folder.is_dir()).unwrap_or_else(std::env::temp_dir);
-        let mut write_all = || {
+        let write_all = || {
             let files = Self::new(&path::absolute(&parent)?)?;
-            for variable in variables.iter_mut().filter(|variable| variable.is_file) {
-                let path = files.folder.path().join(&variable.key);
+            for given in texts {
+                let path = files.folder.path().join(given.file.take().unwrap_or_default());
                 let mut file =
                     File::options().write(true).create_new(true).mode(0o600).open(&path)?;
-                file.write_all(variable.value.as_bytes())?;
-                variable.value = path.into();
+                file.write_all(given.text.as_bytes())?;
+                given.text = path.into();
             }
             Ok(Some(files))
         };
         write_all().map_err(|error: io::Error| {
             io::Error::other(format!(
-                "cannot write a variable's file in {}: {error}",
+                "cannot write a private file in {}: {error}",
                 parent.display()
             ))
         })

@@ -1,4 +1,4 @@
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
@@ -9,24 +9,43 @@ use varlace_local::{Diagnostic, Keyring};
 
 use crate::print;
 
-/// A command, and the service's variables to give it.
-pub(crate) struct Launch<'a> {
-    pub(crate) program: &'a OsString,
-    pub(crate) arguments: &'a [OsString],
-    pub(crate) variables: Vec<Variable>,
+/// A command, and the variables to give it.
+pub(crate) struct Launch {
+    /// The program, and its arguments.
+    pub(crate) words: Vec<Given>,
+    pub(crate) variables: Vec<(String, Given)>,
 }
 
-pub(crate) struct Variable {
-    pub(crate) key: String,
-    pub(crate) value: OsString,
-    /// Whether the command gets the path of a file that holds the value.
-    pub(crate) is_file: bool,
+/// An argument, or a variable's value.
+pub(crate) struct Given {
+    pub(super) text: OsString,
+    /// The name of a private file that is to hold the text. The command then gets its path.
+    pub(super) file: Option<String>,
 }
 
-impl Launch<'_> {
+impl Given {
+    pub(crate) fn text(text: impl Into<OsString>) -> Self {
+        Self { text: text.into(), file: None }
+    }
+
+    pub(crate) fn file(name: &str, text: impl Into<OsString>) -> Self {
+        Self { text: text.into(), file: Some(name.to_owned()) }
+    }
+}
+
+impl Launch {
+    pub(super) fn files_mut(&mut self) -> Vec<&mut Given> {
+        let values = self.variables.iter_mut().map(|(_, value)| value);
+        self.words.iter_mut().chain(values).filter(|given| given.file.is_some()).collect()
+    }
+
+    fn program(&self) -> &OsStr {
+        self.words.first().map(|word| word.text.as_os_str()).unwrap_or_default()
+    }
+
     /// Becomes the command. It returns only if that fails.
     pub(super) fn exec(&self) -> ExitCode {
-        self.failure(&self.complete(&mut Command::new(self.program)).exec())
+        self.failure(&self.complete(&mut Command::new(self.program())).exec())
     }
 
     /// Starts the command. An output that is not given is inherited.
@@ -44,10 +63,10 @@ impl Launch<'_> {
             }
             self.complete(command).spawn()
         };
-        match spawn(&mut Command::new(self.program)) {
+        match spawn(&mut Command::new(self.program())) {
             // A script without `#!`, which a shell and `exec` would run.
             Err(error) if Errno::from_io_error(&error) == Some(Errno::NOEXEC) => {
-                spawn(Command::new("/bin/sh").args(["-c", r#"exec "$0" "$@""#]).arg(self.program))
+                spawn(Command::new("/bin/sh").args(["-c", r#"exec "$0" "$@""#]).arg(self.program()))
             }
             spawned => spawned,
         }
@@ -55,13 +74,14 @@ impl Launch<'_> {
 
     /// Says why it could not start, and gives the status that a shell has for that.
     pub(super) fn failure(&self, error: &io::Error) -> ExitCode {
-        let message = format!("cannot run {}: {error}", self.program.display());
+        let message = format!("cannot run {}: {error}", self.program().display());
         print::errors(&[Diagnostic::new("io", message)]);
         ExitCode::from(if error.kind() == io::ErrorKind::NotFound { 127 } else { 126 })
     }
 
     fn complete<'c>(&self, command: &'c mut Command) -> &'c mut Command {
-        let variables = self.variables.iter().map(|variable| (&variable.key, &variable.value));
-        command.args(self.arguments).env_remove(Keyring::VARIABLE).envs(variables)
+        let variables = self.variables.iter().map(|(key, value)| (key, &value.text));
+        let arguments = self.words.iter().skip(1).map(|word| &word.text);
+        command.args(arguments).env_remove(Keyring::VARIABLE).envs(variables)
     }
 }

@@ -17,7 +17,7 @@ use signal_hook::consts::SIGPIPE;
 
 use self::files::PrivateFiles;
 pub(crate) use self::files::sweep;
-pub(crate) use self::launch::{Launch, Variable};
+pub(crate) use self::launch::{Given, Launch};
 use self::outputs::Outputs;
 use self::signals::{Signals, die_of};
 use crate::print;
@@ -39,7 +39,7 @@ pub(crate) fn run(
     secrets: &[Secret],
     masking: Masking,
 ) -> io::Result<ExitCode> {
-    let mut files = PrivateFiles::write(&mut launch.variables)?;
+    let mut files = PrivateFiles::write(launch.files_mut())?;
     let Outputs { stdout, stderr, mut relays } = match masking == Masking::Off || secrets.is_empty()
     {
         true => Outputs::default(),
@@ -56,11 +56,11 @@ pub(crate) fn run(
             return Ok(launch.failure(&error));
         }
     };
-    // Not before now, or the command would not inherit what `nohup` or a shell's `&` ignores.
-    let passing_on = signals.pass_on_to(child)?;
     if let Some(files) = &mut files {
         files.belong_to(child)?;
     }
+    // Not before now, or the command would not inherit what `nohup` or a shell's `&` ignores.
+    let passing_on = signals.pass_on_to(child)?;
     let_go_of_pipes()?;
     for relay in &mut relays {
         relay.start(child)?;

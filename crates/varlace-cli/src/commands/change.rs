@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
 
 use varlace::Plan;
-use varlace_local::{Address, Changed, Said, Source, Value, read_template};
+use varlace_local::{Address, Changed, Loaded, Said, Source, Value, read_template};
 
 use super::input;
 use crate::arguments::{Force, Global, Install, Local, Variable};
@@ -68,6 +68,9 @@ fn ask_for_value(global: &Global, address: &Address) -> Outcome<String> {
 
 pub(super) fn unset(global: &Global, variable: &Variable, local: &Local) -> Outcome {
     let (address, _) = variable.address(0)?;
+    if !local.local {
+        note_local_value(global, &address);
+    }
     let editor = global.editor()?.force(variable.force.force).local(local.local);
     let plan = editor.unset(global.environment(), &address)?;
     changed(format!("Unset {address} in {}.", place(global, local)), &plan)
@@ -75,9 +78,19 @@ pub(super) fn unset(global: &Global, variable: &Variable, local: &Local) -> Outc
 
 pub(super) fn rotate(global: &Global, variable: &Variable) -> Outcome {
     let (address, _) = variable.address(0)?;
+    note_local_value(global, &address);
     let plan =
         global.editor()?.force(variable.force.force).rotate(global.environment(), &address)?;
     changed(format!("Drew {address} again in {}.", global.environment()), &plan)
+}
+
+/// If the project or the local values do not load, the write goes on, and says why it fails.
+fn note_local_value(global: &Global, address: &Address) {
+    let Ok(project) = global.project() else { return };
+    let loaded = project.load(global.environment()).and_then(Loaded::with_local);
+    if loaded.is_ok_and(|loaded| loaded.has_local(address)) {
+        print::notes([format!("your local value of {address} stays; only --local changes that")]);
+    }
 }
 
 pub(super) fn changed(what: String, plan: &Plan) -> Outcome {

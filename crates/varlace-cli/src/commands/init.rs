@@ -55,7 +55,13 @@ fn summary(done: &Initialised, environment: &str) -> Vec<String> {
     ] {
         lines.extend((!names.is_empty()).then(|| format!("{what}: {names}.")));
     }
-    lines.push("Read varlace.toml, and then commit it with .varlace/.".to_owned());
+    lines.push(
+        "Read varlace.toml, and commit it with .varlace/. Keep the old .env files out of git."
+            .to_owned(),
+    );
+    if let Some(command) = &done.start_command {
+        lines.push(format!("From now on, start the containers with `{command}`."));
+    }
     lines
 }
 

@@ -2,6 +2,7 @@
 
 mod apply;
 mod change;
+mod compose;
 mod diff;
 mod fetch;
 mod import;
@@ -53,6 +54,7 @@ pub(crate) fn run(global: &Global, command: Command) -> Outcome<ExitCode> {
         }
         Command::Get { service, key, reveal } => values::get(global, &service, &key, reveal),
         Command::Run(arguments) => return run::run(global, &arguments),
+        Command::Compose(arguments) => return compose::compose(global, &arguments),
         Command::Relay => Ok(relay::serve()?),
         Command::Sweep { path } => Ok(child::sweep(&path)?),
         Command::Redact { service } => run::redact(global, &service),

@@ -1,44 +1,52 @@
 //! `run` and `redact`: the commands that mask.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
 use std::process::ExitCode;
 
-use varlace::{Address, Environment, Release};
+use varlace::{Address, Environment, Release, Subject};
 use varlace_local::Value;
 
 use super::values::{release, with_release};
-use crate::arguments::{Global, Run};
-use crate::child::{self, Launch, Masking, Variable};
+use crate::arguments::{Global, Mask, Run};
+use crate::child::{self, Given, Launch, Masking};
 use crate::failure::{Failure, Outcome};
 use crate::print;
 use crate::relay::Secret;
 
 pub(super) fn run(global: &Global, run: &Run) -> Outcome<ExitCode> {
-    let [program, arguments @ ..] = run.command.as_slice() else {
-        return Err(Failure::usage("name a command after `--`"));
-    };
-    let masking = masking(run)?;
-    let (variables, secrets) = variables_and_secrets(global, run)?;
-    Ok(child::run(Launch { program, arguments, variables }, &secrets, masking)?)
+    let masking = masking(&run.mask)?;
+    let (launch, secrets) = prepare(global, run)?;
+    Ok(child::run(launch, &secrets.into_list(), masking)?)
 }
 
 /// The project is unlocked again when this returns.
-fn variables_and_secrets(global: &Global, run: &Run) -> Outcome<(Vec<Variable>, Vec<Secret>)> {
+fn prepare(global: &Global, run: &Run) -> Outcome<(Launch, Secrets)> {
     let (project, service) = (global.project()?, run.service.as_str());
     let loaded = global.load_to_release(&project)?;
     let values = run.set.iter().map(|pair| value(loaded.environment(), service, pair));
     let values = values.collect::<Outcome<Vec<Value>>>()?;
+    for Value { address, .. } in &values {
+        // A misspelt key of another service would change nothing.
+        if let Some(other) = address.service().filter(|&other| other != service) {
+            project.engine().find(loaded.environment(), Subject::Variable(other, &address.key))?;
+        }
+    }
     let loaded = loaded.with_values(&values)?;
     release(&loaded, service, global.commit(project.root()).as_deref(), |release| {
-        let variables = release.iter().map(|(key, value)| Variable {
-            key: key.to_owned(),
-            value: value.expose().into(),
-            is_file: loaded.is_file(&Address::new(Some(service), key)),
-        });
-        Ok((variables.collect(), secrets(release)))
+        let mut variables = Vec::new();
+        for (key, value) in release.iter() {
+            let given = match loaded.is_file(&Address::new(Some(service), key)) {
+                true => Given::file(key, value.expose()),
+                false => Given::text(value.expose()),
+            };
+            variables.push((key.to_owned(), given));
+        }
+        let mut secrets = Secrets::default();
+        secrets.add(release);
+        Ok((Launch { words: run.command.iter().map(Given::text).collect(), variables }, secrets))
     })
 }
 
@@ -64,11 +72,11 @@ fn value(environment: &Environment, service: &str, pair: &str) -> Outcome<Value>
 }
 
 /// The variable can only say that output is a log, so that no stray setting turns masking off.
-fn masking(run: &Run) -> Outcome<Masking> {
-    if run.no_mask {
+pub(super) fn masking(said: &Mask) -> Outcome<Masking> {
+    if said.no_mask {
         return Ok(Masking::Off);
     }
-    if run.mask {
+    if said.mask {
         return Ok(Masking::Quiet);
     }
     match std::env::var_os("VARLACE_MASK").unwrap_or_default().to_str() {
@@ -93,16 +101,25 @@ pub(super) fn redact(global: &Global, service: &str) -> Outcome {
     Ok(())
 }
 
-/// The shortest come first, so that a password is named as itself and not as the URL that holds it.
-fn secrets(release: &Release<'_>) -> Vec<Secret> {
-    let mut names: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for ((service, key), text) in release.expose_named_secrets() {
-        if !text.is_empty() {
-            names.entry(text.into_owned()).or_default().push(format!("{service}.{key}"));
+/// By the text of each secret, the variables that have it.
+#[derive(Default)]
+pub(super) struct Secrets(BTreeMap<String, BTreeSet<String>>);
+
+impl Secrets {
+    pub(super) fn add(&mut self, release: &Release<'_>) {
+        for ((service, key), text) in release.expose_named_secrets() {
+            if !text.is_empty() {
+                self.0.entry(text.into_owned()).or_default().insert(format!("{service}.{key}"));
+            }
         }
     }
-    let named = names.into_iter().map(|(text, names)| Secret { text, name: print::list(names) });
-    let mut secrets: Vec<Secret> = named.collect();
-    secrets.sort_by_key(|secret| secret.text.len());
-    secrets
+
+    /// The shortest come first, so that a password is named as itself and not as the URL that holds it.
+    pub(super) fn into_list(self) -> Vec<Secret> {
+        let named =
+            self.0.into_iter().map(|(text, names)| Secret { text, name: print::list(names) });
+        let mut secrets: Vec<Secret> = named.collect();
+        secrets.sort_by_key(|secret| secret.text.len());
+        secrets
+    }
 }

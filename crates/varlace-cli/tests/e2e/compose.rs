@@ -15,7 +15,6 @@ fn the_tutorial_and_the_readme_are_true() {
             ("notes/compose.yaml", include_str!("../../examples/notes/compose.yaml")),
             ("notes/.env", include_str!("../../examples/notes/.env")),
         ]);
-        user.stand_in("docker", r#"shift; exec docker-compose "$@""#);
         follow(page, &user, &user.path("notes"));
     }
 }
@@ -29,18 +28,32 @@ fn moved_in(files: &[(&str, &str)], shell: &[(&str, &str)]) -> (Sandbox, String)
     let mut compose = user.program("docker-compose");
     compose.args(["--profile=*", "config", "--format=json"]).envs(shell.iter().copied());
     let config: Value = succeed(&mut compose, "").out.parse().unwrap();
+    let through_varlace = composed(&user, "--profile=*");
     for (name, service) in config["services"].as_object().unwrap() {
         let ours = user.values(&name.replace('_', "-"));
         for (key, text) in service["environment"].as_object().into_iter().flatten() {
-            let theirs = text.as_str().unwrap_or_default().replace("$$", "$");
+            let (text, place) =
+                (text.as_str().unwrap_or_default(), format!("{name}.{key} of {files:?}"));
             assert_eq!(
                 ours.get(key).map_or("", String::as_str),
-                theirs,
-                "{name}.{key} of {files:?}"
+                text.replace("$$", "$"),
+                "{place}"
+            );
+            assert_eq!(
+                through_varlace[name]["environment"][key].as_str().unwrap_or_default(),
+                text,
+                "{place}"
             );
         }
     }
     (user, told)
+}
+
+/// The services as `varlace compose` would start them.
+#[track_caller]
+fn composed(user: &Sandbox, options: &str) -> Value {
+    let words = format!("compose --no-mask {options} config --format=json").replace("  ", " ");
+    user.ok(&words).out.parse::<Value>().unwrap()["services"].take()
 }
 
 /// The variables that follow a new value of one.
@@ -159,7 +172,17 @@ services:
     for description in ["Of the logs.", "How much to say.", "Signs cookies."] {
         assert!(config.contains(&format!("description = \"{description}\"")), "{config}");
     }
-    assert!(told.contains("passes them: TAG"), "{told}");
+    assert!(told.contains("compose.override.yaml is read too"), "{told}");
+
+    for name in [".env", "app.env", "web.env"] {
+        std::fs::remove_file(user.path(name)).unwrap();
+    }
+    user.ok("set vars TAG 2");
+    user.ok("set app-env SECRET_KEY poppy-9023");
+    let services = composed(&user, "--profile jobs");
+    assert_eq!(services["worker"]["image"], "app:2");
+    assert_eq!(services["worker"]["environment"]["SECRET_KEY"], "poppy-9023");
+    assert_eq!(services["web"]["environment"]["DEBUG"], "true");
 }
 
 #[test]
@@ -277,4 +300,54 @@ fn where_compose_reads_a_line_otherwise_it_wins() {
         "{told}"
     );
     assert!(!told.contains("sw0rd") && !user.read("varlace.toml").contains("sw0rd"));
+}
+
+#[test]
+#[ignore = "needs docker-compose"]
+fn containers_get_what_varlace_has_now_and_not_what_the_files_had() {
+    let (user, _) = moved_in(&[("compose.yaml", DATABASES)], &[]);
+    let odd = "a'\"\\ $b ${c} #\r\n\u{7f}\u{85}\u{2028}\u{feff}é🌷: ";
+    succeed(&mut user.varlace("set --local celery-worker ODD"), odd);
+    user.ok("rotate main-db MYSQL_PASSWORD --force");
+    let password = &user.values("main-db")["MYSQL_PASSWORD"];
+    let services = composed(&user, "");
+    let worker = &services["celery_worker"]["environment"];
+    assert_eq!(services["main_db"]["environment"]["MYSQL_PASSWORD"], **password);
+    assert_eq!(worker["DB_PASSWORD"], **password);
+    assert_eq!(worker["ODD"], odd.replace('$', "$$"));
+    assert!(worker["PORT"] == "8000" && worker["VARLACE_SERVICE_NAME"].is_null());
+
+    let log = user.ok("compose --mask config").out;
+    assert!(log.contains("DB_PASSWORD: ***") && !log.contains(password) && !log.contains("4471"));
+    user.append("[environments.production]");
+    user.refuses("-e production compose config", "unset");
+}
+
+#[test]
+#[ignore = "needs docker-compose"]
+fn it_lays_its_file_over_those_that_compose_would_read() {
+    let user = Sandbox::of_files(&[
+        (
+            "deploy/stack.yml",
+            "services: { vars: { image: app, environment: [A=old], volumes: ['${HOME}/a:/a'] } }",
+        ),
+        ("more.yml", "services: { added: { image: app, environment: [B=own] } }"),
+    ]);
+    let told = user.ok("init --from deploy/stack.yml").err;
+    assert!(told.contains("`varlace compose -f deploy/stack.yml up`"), "{told}");
+    assert!(!user.read("varlace.toml").contains("HOME"));
+    user.ok("set vars-2 A new");
+    user.refuses("compose config", "compose");
+    for options in
+        ["-f deploy/stack.yml -f more.yml", "--dry-run -p name --file=deploy/stack.yml -fmore.yml"]
+    {
+        let services = composed(&user, options);
+        assert_eq!(
+            [&services["vars"]["environment"]["A"], &services["added"]["environment"]["B"]],
+            ["new", "own"]
+        );
+    }
+    let mut listed = user.varlace("compose --mask config");
+    let ran = succeed(listed.env("COMPOSE_FILE", "deploy/stack.yml:more.yml"), "");
+    assert!(ran.out.contains("A: new") && ran.err.contains("gives them: added"), "{}", ran.err);
 }

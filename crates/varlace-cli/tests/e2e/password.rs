@@ -27,7 +27,12 @@ fn a_new_password_locks_nobody_out() {
         shop.write("cuts", "");
         let mut script = shop.program("setsid");
         script.args(["--wait", "sh", "-c", recipe]).env("CUT", cut.to_string());
-        run(script.env("REAL", env!("CARGO_BIN_EXE_varlace")), "").code == Some(0)
+        // The server logs each statement, and sends its log to the client too.
+        script.env("PGOPTIONS", "-c log_statement=all -c client_min_messages=log");
+        let ran = run(script.env("REAL", env!("CARGO_BIN_EXE_varlace")), "");
+        assert!(!ran.err.contains("ALTER ROLE"), "{}", ran.err);
+        assert!(ran.code != Some(0) || ran.err.contains("statement: SET log_statement"));
+        ran.code == Some(0)
     };
     let value = |service: &str, key: &str| {
         let mut get = shop.program(env!("CARGO_BIN_EXE_varlace"));

@@ -129,6 +129,45 @@ fn what_cannot_be_a_variable_is_named() {
     user.refuses("resolve app", "unset");
 }
 
+#[test]
+fn a_comment_that_may_hold_a_secret_is_left_out_and_named() {
+    let described = |key: &str, comment: &str| {
+        let (user, told) = moved_in(".env", &format!("# {comment}\n{key}=eu"));
+        let is_kept = user.read("varlace.toml").contains("description");
+        assert_eq!(told.contains("may hold a secret"), !is_kept, "{told}");
+        is_kept
+    };
+    for comment in [
+        "was sk_live_51Habcdefgh",
+        "old: hunter2",
+        "login admin / tulip",
+        "For the admin panel, sign in with hunter2 there",
+    ] {
+        assert!(!described("REGION", comment), "{comment}");
+    }
+    assert!(!described("API_KEY", "tulip") && !described("API_KEY", "backup: tulip"));
+    for comment in [
+        "A 32-byte key in base64, for OAuth2 and S3_BUCKET.",
+        "DOCS: https://example.com/v2/keys",
+        "Signs cookies.",
+    ] {
+        assert!(described("API_KEY", comment), "{comment}");
+    }
+}
+
+#[test]
+fn it_keeps_the_files_order_its_blanks_and_the_shells_path() {
+    let (user, told) = moved_in(".env", "ZONE=eu\nPATH=$PATH:./bin\nTHEME=\nCACHE=$HOME/cache");
+    assert!(
+        told.contains("left to the shell: app.PATH") && told.contains("file: app.CACHE"),
+        "{told}"
+    );
+    assert!(user.read("varlace.toml").contains("ZONE = \"eu\"\nPATH = { optional = true }\nTHEME"));
+    user.ok("run app -- true");
+    user.ok("set app THEME dark");
+    assert_eq!(user.ok("check").out, "errors: 0, warnings: 0\n");
+}
+
 const RAILWAY: &str = r#"{ "data": { "template": { "serializedConfig": { "services": {
   "1": { "name": "My App", "source": { "repo": "a/b" },
     "networking": { "serviceDomains": { "<hasDomain>:8080": { "port": 8080 } } },
@@ -156,6 +195,7 @@ fn a_railway_template() {
             && told.contains("left out: Postgres.DATABASE_PUBLIC_URL"),
         "{told}"
     );
+    assert!(user.refuses("check", "unset").contains("set 'My App' OWNER`"));
     user.ok("rename Postgres db");
     crate::sandbox::succeed(user.program("varlace").args(["rename", "My App", "app"]), "");
     user.ok("set app OWNER lead");

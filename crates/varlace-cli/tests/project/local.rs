@@ -111,6 +111,26 @@ fn they_follow_a_teammates_rename_on_the_branches_that_have_it() {
 }
 
 #[test]
+fn they_follow_a_rename_without_a_state_and_are_not_overrun_by_one() {
+    let user = Sandbox::with("project = 'p'\nservices.web.env = { A = 1, B = 2 }");
+    user.ok("set --local web A tulip");
+    user.ok("set --local web TAKEN poppy");
+    assert!(user.refuses("rename web.B TAKEN", "key_exists").contains("unset --local web TAKEN"));
+    user.ok("rename web.A C");
+    user.ok("rename web site");
+    let values = user.values("site");
+    assert_eq!([&values["C"], &values["TAKEN"], &values["B"]], ["tulip", "poppy", "2"]);
+}
+
+#[test]
+fn a_committed_change_says_that_it_leaves_them() {
+    let user = Sandbox::starter("");
+    user.ok("set --local web SESSION_KEY tulip-4471");
+    assert!(user.ok("rotate web SESSION_KEY").err.contains("only --local changes that"));
+    assert!(user.refuses("unset web SESSION_KEY", "unknown_key").contains("only --local"));
+}
+
+#[test]
 fn they_go_with_their_environment_and_are_named_outside_development() {
     let user = Sandbox::starter("");
     user.ok("-e production set --local web REGION eu");
@@ -154,6 +174,7 @@ fn a_value_for_one_run_is_followed_masked_and_stored_nowhere() {
     assert!(before == user.files());
 
     user.refuses("run api --set N=many -- true", "wrong_shape");
+    user.refuses("run web --set db.POSTGRES_BD=test -- true", "unknown_key");
     for wrong in ["bd.POSTGRES_DB=tulip", "tulip"] {
         let ran = run(&mut user.varlace(&format!("run web --set {wrong} -- true")), "");
         assert!(ran.code == Some(2) && !ran.err.contains("tulip"), "{}", ran.err);

@@ -27,14 +27,14 @@ impl User {
     }
 
     fn provide(&self, script: &str) {
-        let name = "../bin/varlace-provider-mine";
+        let name = "../providers/varlace-provider-mine";
         self.0.write(name, format!("#!/bin/sh\nprintf '%s\\n' \"$@\" >> ../asked\n{script}\n"));
         fs::set_permissions(self.0.path(name), Permissions::from_mode(0o755)).unwrap();
     }
 
     /// It runs a copy of the script, since another test's fork may still have the first open for writing.
     fn run(&self, line: &str) -> Ran {
-        let line = format!("cp -r ../bin ../path.$$; PATH=$PWD/../path.$$:$PATH; {line}");
+        let line = format!("cp -r ../providers ../path.$$; PATH=$PWD/../path.$$:$PATH; {line}");
         run(self.0.program("sh").args(["-c", &line]), "a log with tulip-stripe\n")
     }
 

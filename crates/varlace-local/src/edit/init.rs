@@ -33,6 +33,8 @@ pub struct Initialised {
     pub local: Vec<Address>,
     /// What was not carried over, or not as it was.
     pub notes: Vec<String>,
+    /// The command that starts the containers of a Compose project.
+    pub start_command: Option<String>,
     /// Any other problem that `check` would find.
     pub problems: Vec<Diagnostic>,
 }
@@ -50,7 +52,7 @@ pub fn init_from(
         return Err(Error::new("exists", format!("there is a {} here already", state_file(name)))
             .with_help("restore its config, or move .varlace/ away"));
     }
-    let sketch = sketch(options)?;
+    let sketch = sketch(&files.root, options)?;
     let config = sketch.config(&files.root, environment);
     let keyring = keyring.kept_outside_root(&files.root);
     let editor = Editor::of(Project::new(files, Source::new(CONFIG, &config), keyring)?);
@@ -137,5 +139,5 @@ fn report(sketch: Sketch) -> Initialised {
     }
     done.services =
         sketch.services.into_iter().map(|(name, service)| (name, service.settings.kind)).collect();
-    Initialised { notes: sketch.notes, ..done }
+    Initialised { notes: sketch.notes, start_command: sketch.start_command, ..done }
 }

@@ -168,7 +168,7 @@ fn draft_committed(loaded: &Loaded<'_>, values: &[Value]) -> Result<(Draft<'stat
     let draft = naming(after.state.clone(), named.clone());
     // Local values that do not load are no reason to refuse a committed one.
     if let Ok(own) = after.with_local() {
-        let hidden = named.filter(|address| own.override_of(address).is_some());
+        let hidden = named.filter(|address| own.has_local(address));
         changed.beneath_local = hidden.cloned().collect();
     }
     Ok((draft, changed))

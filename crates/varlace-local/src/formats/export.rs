@@ -7,7 +7,7 @@ use base64::prelude::BASE64_STANDARD;
 use varlace::Release;
 
 use super::dotenv;
-use crate::{Diagnostic, Error, Result};
+use crate::{Diagnostic, Error, Result, words};
 
 /// Names that `bash` or `dash` refuses to assign, or gives a value of its own.
 const SHELLS_OWN: &str = "_ BASHOPTS BASHPID BASH_ALIASES BASH_ARGC BASH_ARGV BASH_CMDS BASH_COMMAND \
@@ -51,9 +51,7 @@ impl Format {
         };
         Ok(match self {
             Self::Json => format!("{:#}\n", serde_json::json!(BTreeMap::from_iter(values()))),
-            Self::Shell => {
-                lines(|key, value| format!("export {key}='{}'", value.replace('\'', r"'\''")))
-            }
+            Self::Shell => lines(|key, value| format!("export {key}={}", words::quoted(value))),
             Self::Dotenv => {
                 let mut values: Vec<(&str, &str)> = values().collect();
                 values.sort_by_key(|(_, value)| dotenv::position(value));

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use super::interpolation::name_at;
 
 const LONGEST: usize = 1_024;
+/// Before a colon, these start a remark, and are no key.
+const REMARKS: [&str; 6] = ["NOTE", "TODO", "WARNING", "IMPORTANT", "DOCS", "SEE"];
 
 /// Makes one text of the comments above a line and after it, each with its `#`.
 pub(super) fn description(comments: &[&str]) -> Option<String> {
@@ -40,8 +42,7 @@ fn is_setting(text: &str) -> bool {
     let text = text.strip_prefix("export ").unwrap_or(text);
     let key = name_at(text);
     let after = text.strip_prefix(key).unwrap_or_default().trim_start();
-    let is_upper_case = !key.contains(char::is_lowercase)
-        && !["NOTE", "TODO", "WARNING", "IMPORTANT"].contains(&key);
+    let is_upper_case = !key.contains(char::is_lowercase) && !REMARKS.contains(&key);
     !key.is_empty() && (after.starts_with('=') || after.starts_with(':') && is_upper_case)
 }
 

@@ -12,7 +12,8 @@ use crate::DEFAULT_ENVIRONMENT;
 use crate::config::rewrite::{entry, settings_table};
 
 const NEW_PASSWORD: &str = "${{ secret(24) }}";
-const WITHHELD: &str = "# It had none of these. Without such a line, it would get one.\n";
+const WITHHELD: &str =
+    "# Its kind or port would add these, which it never had. These lines keep them out.\n";
 
 impl Sketch {
     pub(crate) fn config(&self, root: &Path, environment: &str) -> String {
@@ -39,7 +40,9 @@ impl Sketch {
         let table = format!("services.{}", Key::new(name));
         let mut text = format!("\n{comment}[{table}]\n{}", settings_table(&service.settings));
         let (mut lines, mut withheld) = (String::new(), String::new());
-        for (key, variable) in &service.variables {
+        let mut variables = Vec::from_iter(&service.variables);
+        variables.sort_by_key(|(key, _)| service.places.get(*key).copied().unwrap_or(usize::MAX));
+        for (key, variable) in variables {
             let database = self.dialect.database(&service.settings);
             let Some(value) = value(&Address::new(Some(name), key), variable, database) else {
                 continue;

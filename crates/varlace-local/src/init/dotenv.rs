@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use varlace::{Address, Dialect};
 
-use super::interpolation::{self, Operation, Part};
+use super::interpolation::{self, Operation, Part, Use};
 use super::scope::{Binding, Scope};
 use super::sketch::{Content, Sketch, Variable};
 use super::{bad_import, listing, piece};
@@ -103,14 +103,20 @@ pub(super) fn read(source: &Source) -> Result<Sketch> {
         scope.bindings.insert(entry.key.clone(), binding);
     }
     let mut earlier: BTreeMap<String, Binding> = BTreeMap::new();
+    let mut of_the_shell = Vec::new();
     for entry in entries {
         let address = Address::new(Some(SERVICE), &entry.key);
-        // In its own line, a key means an earlier line's value.
+        // In its own line, a key means an earlier line's value, or else the shell's.
+        let is_first = !earlier.contains_key(&entry.key);
         let own = scope.bindings.remove(&entry.key);
         scope.bindings.extend(earlier.remove_entry(&entry.key));
         let content = match &entry.value {
             None => Content::Optional,
             Some(parts) if insists_on(parts, &entry.key) => Content::Required,
+            Some(parts) if is_first && builds_on(parts, &entry.key) => {
+                of_the_shell.push(address);
+                Content::Optional
+            }
             Some(parts) => Content::Value(scope.pieces(parts, &address)?),
         };
         scope.bindings.extend(own.map(|own| (entry.key.clone(), own)));
@@ -122,12 +128,13 @@ pub(super) fn read(source: &Source) -> Result<Sketch> {
         }
     }
     sketch.notes.extend(scope.notes());
-    let has_dollars = |variable: &Variable| piece::flat(variable.pieces()).contains("${");
-    let unexpanded =
-        sketch.all().filter(|(_, variable)| has_dollars(variable)).map(|(address, _)| address);
-    let unexpanded =
-        listing("these have a ${…} that names no key of the file, and stays text", unexpanded);
-    sketch.notes.extend(unexpanded);
+    let what = "these build on the shell's own value, so they are left to the shell";
+    sketch.notes.extend(listing(what, of_the_shell));
+    let unexpanded = sketch.all().filter(|(_, variable)| seems_to_expand(variable));
+    let what =
+        "a `$` stays text in these, since it is in single quotes or names no key of the file";
+    let note = listing(what, unexpanded.map(|(address, _)| address));
+    sketch.notes.extend(note);
     if ["example", "sample", "template", "dist"].iter().any(|word| source.name.ends_with(word)) {
         sketch.notes.push(format!(
             "{} is a sample, so replace its secrets with `varlace set`",
@@ -151,4 +158,17 @@ fn stands_for_a_variable(text: &str, at: usize, keys: &BTreeSet<&str>) -> bool {
 /// Whether it is `KEY=${KEY:?}`.
 fn insists_on(parts: &[Part], key: &str) -> bool {
     matches!(parts, [Part::Use(used)] if used.name == key && used.operation == Operation::Required)
+}
+
+/// Whether it is as `PATH=$PATH:./bin`.
+fn builds_on(parts: &[Part], key: &str) -> bool {
+    let is_own = |used: &&Use| used.name == key && used.operation == Operation::Plain;
+    interpolation::uses(parts).iter().any(is_own)
+}
+
+/// Whether its text has a `${`, or the name of one of the shell's variables, as `$HOME/.cache` has.
+fn seems_to_expand(variable: &Variable) -> bool {
+    piece::flat(variable.pieces()).split('$').skip(1).any(|rest| {
+        rest.starts_with('{') || std::env::var_os(interpolation::name_at(rest)).is_some()
+    })
 }

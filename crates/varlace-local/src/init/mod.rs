@@ -47,7 +47,8 @@ pub fn init(folder: &Path) -> Result<PathBuf> {
 pub(crate) fn lock_without_config(folder: &Path) -> Result<Files> {
     let files = Files::lock(absolute(folder)?, true)?;
     if files.read(CONFIG)?.is_some() {
-        return Err(Error::new("exists", format!("there is a {CONFIG} here already")));
+        return Err(Error::new("exists", format!("there is a {CONFIG} here already"))
+            .with_help("to start again, move it and .varlace/ away"));
     }
     Ok(files)
 }
@@ -57,7 +58,7 @@ fn project_name(root: &Path) -> String {
 }
 
 /// Reads the files, each kind by its own reader.
-pub(crate) fn sketch(options: InitOptions<'_>) -> Result<Sketch> {
+pub(crate) fn sketch(root: &Path, options: InitOptions<'_>) -> Result<Sketch> {
     let Some(first) = options.files.first() else {
         return Err(Error::new("usage", "name a file to start from"));
     };
@@ -65,7 +66,7 @@ pub(crate) fn sketch(options: InitOptions<'_>) -> Result<Sketch> {
     let is_yaml = first.extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
     let has_services = source.text.lines().any(|line| line.trim_end() == "services:");
     let mut sketch = if is_yaml || has_services {
-        compose::read(options.files, options.env_file)?
+        compose::read(root, options.files, options.env_file)?
     } else if options.files.len() > 1 || options.env_file.is_some() {
         let message = format!("{} is no Compose file, so it goes with no other", source.name);
         return Err(Error::new("usage", message));

@@ -109,8 +109,7 @@ impl Scope {
     }
 
     pub(super) fn notes(&self) -> Vec<String> {
-        let frozen =
-            "no reference can say what a ${…} does in these, so they have today's outcome of it";
+        let frozen = "these have a ${…} that no reference can stand for, so they keep the text that it gives now";
         let cut = "a `$` and a word that names no variable are dropped from these, as Compose does";
         [listing(frozen, &self.frozen), listing(cut, &self.cut)].into_iter().flatten().collect()
     }

@@ -16,6 +16,8 @@ pub(crate) struct Sketch {
     pub(crate) services: BTreeMap<String, Service>,
     /// What was not carried over, or not as it was.
     pub(crate) notes: Vec<String>,
+    /// How to run it, if it is a Compose project.
+    pub(crate) start_command: Option<String>,
 }
 
 #[derive(Default)]
@@ -30,6 +32,8 @@ pub(crate) struct Service {
     /// Whether it is a database that is to get all of its kind's variables.
     pub(super) is_stock: bool,
     pub(super) variables: BTreeMap<String, Variable>,
+    /// By key, its place in the files. The config keeps their order.
+    pub(super) places: BTreeMap<String, usize>,
 }
 
 pub(crate) struct Variable {
@@ -98,7 +102,13 @@ impl Variable {
 
 impl Sketch {
     pub(super) fn new(dialect: Dialect) -> Self {
-        Self { dialect, heading: Vec::new(), services: BTreeMap::new(), notes: Vec::new() }
+        Self {
+            dialect,
+            heading: Vec::new(),
+            services: BTreeMap::new(),
+            notes: Vec::new(),
+            start_command: None,
+        }
     }
 
     /// Adds a variable, or notes why it cannot.
@@ -116,11 +126,10 @@ impl Sketch {
             ));
             variable.content = Content::Required;
         }
-        self.services
-            .entry(service.to_owned())
-            .or_default()
-            .variables
-            .insert(key.to_owned(), variable);
+        let service = self.services.entry(service.to_owned()).or_default();
+        let next = service.places.len();
+        service.places.entry(key.to_owned()).or_insert(next);
+        service.variables.insert(key.to_owned(), variable);
     }
 
     pub(crate) fn get(&self, address: &Address) -> Option<&Variable> {

@@ -72,13 +72,13 @@ impl Loaded<'_> {
             }
         }
         for (address, names) in exposed {
-            let (service, key) = (address.service().unwrap_or("--shared"), &address.key);
+            let variable = crate::words::variable(address);
             let help = match self.is_set(address) {
-                true => format!(
-                    "have it issued again, and `varlace -e {environment} set {service} {key}`"
-                ),
+                true => {
+                    format!("have it issued again, and `varlace -e {environment} set {variable}`")
+                }
                 false => {
-                    format!("draw it again with `varlace -e {environment} rotate {service} {key}`")
+                    format!("draw it again with `varlace -e {environment} rotate {variable}`")
                 }
             };
             let message =

@@ -39,6 +39,11 @@ impl Loaded<'_> {
         self.overrides.iter().flat_map(|overrides| overrides.values.keys())
     }
 
+    /// Whether a local value is what `address` gets.
+    pub fn has_local(&self, address: &Address) -> bool {
+        self.override_of(address).is_some()
+    }
+
     /// Names the local values that count for nothing, since their service is not there.
     pub fn idle_local_note(&self) -> Option<String> {
         let idle = self.local().filter(|address| !has_place(&self.committed, address));

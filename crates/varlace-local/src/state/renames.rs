@@ -9,6 +9,7 @@ use varlace::Link;
 use super::names::{SHARED, decode, decode_service, encode, encode_dots};
 use super::{Entry, State};
 use crate::Address;
+use crate::words::word;
 
 /// `renamed SERVICE to NEW NUMBER`, or `renamed SERVICE.KEY to NEW NUMBER`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,8 +52,9 @@ impl Rename {
     /// The arguments of `varlace rename` that make it.
     pub(crate) fn arguments(&self) -> String {
         match &self.old {
-            Old::Service(old) => format!("{old} {}", self.new),
+            Old::Service(old) => format!("{} {}", word(old), word(&self.new)),
             Old::Key(Address { service: Some(service), key, .. }) => {
+                let service = word(service);
                 format!("{service}.{key} {service}.{}", self.new)
             }
             Old::Key(old) => format!("--shared {} {}", old.key, self.new),

@@ -1,6 +1,7 @@
 //! `rename`: in the config and in every environment's state, or in none.
 
 mod config;
+mod local;
 mod merged;
 mod one_environment;
 
@@ -75,7 +76,14 @@ impl Editor {
         }
         let is_done_by_hand = is_done_by_hand(&all, renaming)?;
         let (mut edits, mut states, mut hosts) = (Edits::default(), Vec::new(), BTreeMap::new());
+        let mut local_files = BTreeMap::new();
         for loaded in &all {
+            if !is_done_by_hand {
+                local::check_name_is_free(loaded, renaming)?;
+            }
+            if let Some(text) = local::moved_without_state(loaded, renaming)? {
+                local_files.insert(loaded.state.environment.clone(), text);
+            }
             if is_done_by_hand && !may_follow(&loaded.state, renaming) {
                 continue;
             }
@@ -114,7 +122,9 @@ impl Editor {
         }
         drop(all);
         states.retain(|state| state.exists());
-        self.save(Draft { config: Some(text), states, renaming, ..Draft::default() })?;
+        let local =
+            local_files.iter().map(|(name, text)| (name.as_str(), Some(text.clone()))).collect();
+        self.save(Draft { config: Some(text), states, local, renaming, ..Draft::default() })?;
         Ok(Renamed { hosts })
     }
 }

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::inputs::{Inputs, shown};
 use super::output::AsWritten;
-use super::program::Compose;
+use crate::compose::Compose;
 use crate::init::dotenv::{self, Entry};
 use crate::init::interpolation::{self, Operation, Part, Use};
 use crate::init::sketch::Sketch;
@@ -33,7 +34,7 @@ pub(super) struct ServiceFiles {
 
 impl Files {
     pub(super) fn read(
-        compose: &Compose,
+        Inputs { compose, files }: &Inputs,
         env_file: Option<&Path>,
         sketch: &mut Sketch,
     ) -> Result<Self> {
@@ -47,7 +48,7 @@ impl Files {
         };
         let written: AsWritten = compose.as_written()?;
         let mut comments = YamlComments::default();
-        for file in &compose.files {
+        for file in files {
             comments.read(&open(file)?.text);
         }
         let others =
@@ -132,10 +133,6 @@ impl Files {
 fn entries(path: &Path, compose: &Compose, sketch: &mut Sketch) -> Result<Vec<Entry>> {
     let source = Source::open(path, &shown(path, &compose.folder))?;
     dotenv::entries(&source, sketch, |value| dotenv::parse(value, |_| true))
-}
-
-pub(super) fn shown(path: &Path, folder: &Path) -> String {
-    path.strip_prefix(folder).unwrap_or(path).display().to_string()
 }
 
 fn unread_sample(folder: &Path) -> Option<String> {

@@ -4,45 +4,46 @@
 //! so give the references. The files as they would run say what each value must come to.
 
 mod files;
-mod names;
+mod inputs;
 mod output;
-mod program;
 mod services;
 mod vars;
 mod verify;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use varlace::{Dialect, Kind};
 
-use self::files::{Files, shown};
-use self::names::Names;
+use self::files::Files;
+use self::inputs::{Inputs, shown};
 use self::output::{AsRun, RunService};
-use self::program::Compose;
 use self::services::Reader;
 use super::passes::kind_of;
 use super::sketch::{Content, Service, Sketch, Variable};
-use super::{bad_import, interpolation, listing};
+use super::{bad_import, listing};
 use crate::Result;
+use crate::compose::{COMPOSE_GROUP, Names};
 
-pub(super) fn read(paths: &[PathBuf], env_file: Option<&Path>) -> Result<Sketch> {
-    let compose = Compose::find(paths, env_file)?;
+pub(super) fn read(root: &Path, paths: &[PathBuf], env_file: Option<&Path>) -> Result<Sketch> {
+    let mut inputs = Inputs::new(paths, env_file)?;
     let mut sketch = Sketch::new(Dialect::standard());
     sketch.heading.push(("host", "{slug}"));
-    let files = Files::read(&compose, env_file, &mut sketch)?;
+    sketch.start_command = Some(inputs.start_command(root));
+    for file in inputs.files.iter().skip(paths.len()) {
+        sketch.notes.push(format!("{} is read too, as Compose does", shown(file, root)));
+    }
+    let files = Files::read(&inputs, env_file, &mut sketch)?;
     if files.services.is_empty() {
         return Err(bad_import("the Compose file has no services"));
     }
     let mut names = Names::new(files.services.keys());
     let slugs =
         BTreeMap::from_iter(files.services.keys().map(|name| (name, names.of_service(name))));
-    let vars = names.free("vars");
     let groups = shared_files(&files, &mut names);
 
-    let scope = vars::define(&files, &vars, &mut sketch)?;
-    let mut reader =
-        Reader { files: &files, sketch: &mut sketch, scope, vars: &vars, groups: &groups };
+    let scope = vars::define(&files, &mut sketch)?;
+    let mut reader = Reader { files: &files, sketch: &mut sketch, scope, groups: &groups };
     for (path, group) in &groups {
         reader.add_group(path, group)?;
     }
@@ -51,16 +52,16 @@ pub(super) fn read(paths: &[PathBuf], env_file: Option<&Path>) -> Result<Sketch>
     }
     let notes = reader.scope.notes();
     sketch.notes.extend(notes);
-    vars::drop_unused(&files, &vars, &mut sketch);
+    vars::drop_unused(&files, &mut sketch);
     sketch.default_optional_references();
 
-    let run: AsRun = compose.as_run(&for_compose(&sketch, &vars))?;
+    inputs.compose.given = for_compose(&sketch);
+    let run: AsRun = inputs.compose.as_run()?;
     verify::verify(&mut sketch, &run, &slugs);
     let comment = "What the Compose files took from .env, or asked for as ${NAME}.";
-    make_group(&mut sketch, &vars, comment.to_owned());
+    make_group(&mut sketch, COMPOSE_GROUP, comment.to_owned());
     for (path, group) in &groups {
-        let comment =
-            format!("What several services took from {:?}.", shown(path, &compose.folder));
+        let comment = format!("What several services took from {:?}.", shown(path, root));
         make_group(&mut sketch, group, comment);
     }
     for (name, service) in &run.services {
@@ -68,22 +69,13 @@ pub(super) fn read(paths: &[PathBuf], env_file: Option<&Path>) -> Result<Sketch>
             settle(&mut sketch, name, slug, service);
         }
     }
-    sketch.notes.extend(what_stays_with_compose(&files, &run, &vars));
+    sketch.notes.extend(what_stays_with_compose(&run));
     Ok(sketch)
 }
 
-fn what_stays_with_compose(files: &Files, run: &AsRun, vars: &str) -> Vec<String> {
-    let mut notes = Vec::new();
-    let uses = interpolation::uses(&files.others).into_iter().filter(|used| used.is_braced);
-    let what = format!(
-        "Compose itself needs these, in images, ports or commands, and `varlace run {vars} -- docker compose up` passes them"
-    );
-    notes.extend(listing(&what, BTreeSet::from_iter(uses.map(|used| &used.name))));
-
+fn what_stays_with_compose(run: &AsRun) -> Option<String> {
     let with_secrets = run.services.iter().filter(|(_, service)| !service.secrets.is_empty());
-    let what = "the `secrets` of these services stay with Compose";
-    notes.extend(listing(what, with_secrets.map(|(name, _)| name)));
-    notes
+    listing("the `secrets` of these services stay with Compose", with_secrets.map(|(name, _)| name))
 }
 
 /// A group's name for each `env_file` that several services have.
@@ -103,12 +95,13 @@ fn shared_files(files: &Files, names: &mut Names) -> BTreeMap<PathBuf, String> {
 }
 
 /// What Compose must be given or spared, to see what the sketch does. An empty value of the shell counts as none.
-fn for_compose(sketch: &Sketch, vars: &str) -> BTreeMap<String, Option<String>> {
+fn for_compose(sketch: &Sketch) -> BTreeMap<String, Option<String>> {
     let empty = std::env::vars_os().filter(|(_, text)| text.is_empty());
     let mut changes =
         BTreeMap::from_iter(empty.map(|(name, _)| (name.display().to_string(), None)));
-    let given =
-        verify::given(sketch).into_iter().filter(|(address, _)| address.service() == Some(vars));
+    let given = verify::given(sketch)
+        .into_iter()
+        .filter(|(address, _)| address.service() == Some(COMPOSE_GROUP));
     changes.extend(given.map(|(address, text)| (address.key, Some(text))));
     changes
 }

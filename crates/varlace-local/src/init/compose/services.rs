@@ -8,6 +8,7 @@ use varlace::Address;
 use super::files::{Files, ServiceFiles};
 use super::vars::from_shell;
 use crate::Result;
+use crate::compose::COMPOSE_GROUP;
 use crate::init::dotenv::Entry;
 use crate::init::scope::{Binding, Scope};
 use crate::init::sketch::{Content, Sketch, Variable};
@@ -16,8 +17,6 @@ pub(super) struct Reader<'a> {
     pub(super) files: &'a Files,
     pub(super) sketch: &'a mut Sketch,
     pub(super) scope: Scope,
-    /// The group of the project's `.env`.
-    pub(super) vars: &'a str,
     /// The group of each `env_file` that several services have.
     pub(super) groups: &'a BTreeMap<PathBuf, String>,
 }
@@ -41,7 +40,7 @@ impl Reader<'_> {
         }
         for path in service.env_files.iter().rev() {
             let (entries, group) = match path {
-                None => (Some(&self.files.project), Some(self.vars)),
+                None => (Some(&self.files.project), Some(COMPOSE_GROUP)),
                 Some(path) => {
                     (self.files.env_files.get(path), self.groups.get(path).map(String::as_str))
                 }
@@ -113,7 +112,7 @@ impl Reader<'_> {
     /// A key that stands alone has the value of `.env` or of the shell, if there is one.
     fn passed_on(&self, key: &str) -> Variable {
         let variable = match self.files.defined.contains(key) {
-            true => Variable::reference(Address::new(Some(self.vars), key)),
+            true => Variable::reference(Address::new(Some(COMPOSE_GROUP), key)),
             false => Variable::new(Content::Optional),
         };
         Variable { local: from_shell(key), ..variable }

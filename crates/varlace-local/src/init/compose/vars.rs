@@ -6,6 +6,7 @@ use varlace::Address;
 
 use super::files::Files;
 use crate::Result;
+use crate::compose::COMPOSE_GROUP;
 use crate::init::interpolation::{self, Operation, Part, Use};
 use crate::init::piece::{Fallback, Piece};
 use crate::init::scope::{Binding, Scope};
@@ -22,8 +23,8 @@ enum Lacking<'a> {
 }
 
 /// Adds the group's variables. Gives the scope in which the other files are read.
-pub(super) fn define(files: &Files, group: &str, sketch: &mut Sketch) -> Result<Scope> {
-    let at = |name: &str| Address::new(Some(group), name);
+pub(super) fn define(files: &Files, sketch: &mut Sketch) -> Result<Scope> {
+    let at = |name: &str| Address::new(Some(COMPOSE_GROUP), name);
     let mut uses: BTreeMap<&str, Vec<&Use>> = BTreeMap::new();
     for used in files.uses() {
         uses.entry(&used.name).or_default().push(used);
@@ -55,7 +56,7 @@ pub(super) fn define(files: &Files, group: &str, sketch: &mut Sketch) -> Result<
         content
     };
     for name in uses.keys().filter(|name| !files.defined.contains(**name)) {
-        sketch.insert(group, name, Variable::new(lack(name, false, &mut scope)));
+        sketch.insert(COMPOSE_GROUP, name, Variable::new(lack(name, false, &mut scope)));
     }
     // A line sees only those above it.
     for entry in lines {
@@ -69,13 +70,21 @@ pub(super) fn define(files: &Files, group: &str, sketch: &mut Sketch) -> Result<
         };
         if entry.is_last {
             let description = entry.description.clone();
-            sketch.insert(group, &entry.key, Variable { description, ..Variable::new(content) });
+            sketch.insert(
+                COMPOSE_GROUP,
+                &entry.key,
+                Variable { description, ..Variable::new(content) },
+            );
         }
     }
     for (address, parts) in defaulted {
         let description = sketch.get(&address).and_then(|variable| variable.description.clone());
         let content = Content::Value(scope.pieces(parts, &address)?);
-        sketch.insert(group, &address.key, Variable { description, ..Variable::new(content) });
+        sketch.insert(
+            COMPOSE_GROUP,
+            &address.key,
+            Variable { description, ..Variable::new(content) },
+        );
     }
     for name in uses.keys() {
         if let Some(variable) = sketch.get_mut(&at(name)) {
@@ -86,10 +95,12 @@ pub(super) fn define(files: &Files, group: &str, sketch: &mut Sketch) -> Result<
     Ok(scope)
 }
 
-/// Drops each name that only ever meant an earlier line of an `env_file`.
-pub(super) fn drop_unused(files: &Files, group: &str, sketch: &mut Sketch) {
+/// Drops each name that only ever meant an earlier line of an `env_file`. One that only Compose itself
+/// takes from the shell, such as `${PWD}` in a volume, stays the shell's.
+pub(super) fn drop_unused(files: &Files, sketch: &mut Sketch) {
     let mut needed = BTreeSet::from_iter(files.project.iter().map(|entry| entry.key.clone()));
-    needed.extend(interpolation::uses(&files.others).iter().map(|used| used.name.clone()));
+    let for_compose = interpolation::uses(&files.others).into_iter().map(|used| used.name.clone());
+    needed.extend(for_compose.filter(|name| from_shell(name).is_none()));
     for reference in sketch.references_mut() {
         let default = match &reference.default {
             Some(Fallback::Variable(other)) => Some(other),
@@ -98,11 +109,11 @@ pub(super) fn drop_unused(files: &Files, group: &str, sketch: &mut Sketch) {
         let targets = default.into_iter().chain([&reference.target]);
         needed.extend(
             targets
-                .filter(|target| target.service() == Some(group))
+                .filter(|target| target.service() == Some(COMPOSE_GROUP))
                 .map(|target| target.key.clone()),
         );
     }
-    if let Some(group) = sketch.services.get_mut(group) {
+    if let Some(group) = sketch.services.get_mut(COMPOSE_GROUP) {
         group.variables.retain(|key, _| needed.contains(key));
     }
 }
@@ -121,7 +132,7 @@ fn lacking<'a>(uses: &[&'a Use], is_set: bool) -> Lacking<'a> {
         Some(parts) if uses.iter().all(|used| default_of(used) == first) => {
             Lacking::Defaulted(parts)
         }
-        _ if is_set && uses.iter().all(|used| used.operation == Operation::Plain) => Lacking::Empty,
+        _ if is_set && uses.iter().all(|used| !used.minds_empty) => Lacking::Empty,
         _ => Lacking::Optional,
     }
 }

@@ -5,6 +5,7 @@ mod hosts;
 mod kinds;
 mod passwords;
 mod ports;
+mod remarks;
 mod secrets;
 
 pub(super) use self::kinds::kind_of;

@@ -40,7 +40,9 @@ pub(super) fn move_to_databases(sketch: &mut Sketch) {
         else {
             continue;
         };
-        let mut moved = std::mem::replace(variable, Variable::reference(home.clone()));
+        let description = Some(format!("Only a copy. To change it, change {home}."));
+        let copy = Variable { description, ..Variable::reference(home.clone()) };
+        let mut moved = std::mem::replace(variable, copy);
         if let Some(variable) = sketch.get_mut(&home) {
             moved.description = moved.description.or(variable.description.take());
             moved.local = variable.local.take().or(moved.local);

@@ -8,6 +8,7 @@ use varlace::grammar::Syntax;
 use varlace::redact::{Redactor, is_harmless, names_a_secret};
 
 use super::passwords::in_urls;
+use super::remarks::may_hold_a_secret;
 use crate::init::listing;
 use crate::init::piece::Piece;
 use crate::init::sketch::{Content, Sketch, Variable};
@@ -110,33 +111,26 @@ fn hide_copies(sketch: &mut Sketch, said: Said<'_>) {
     let has = |redactor: &Result<Redactor, _>, text: &str| {
         !redactor.as_ref().is_ok_and(|redactor| redactor.redact(text.as_bytes()) == text.as_bytes())
     };
+    let mut undescribed = Vec::new();
     for (address, variable) in sketch.all_mut() {
         if variable.written(&address).is_some_and(|written| has(&rare, &written)) {
             variable.is_secret |= said.is_secret(&address.key) != Some(false);
         }
-        variable.description.take_if(|text| has(&any, text) || has_token(text));
+        let is_of_a_secret = variable.is_secret;
+        let is_unsafe =
+            |text: &mut String| has(&any, text) || may_hold_a_secret(text, is_of_a_secret);
+        if variable.description.take_if(is_unsafe).is_some() {
+            undescribed.push(address.key);
+        }
     }
+    let what = "the comments of these may hold a secret, so they are left out";
+    sketch.notes.extend(listing(what, BTreeSet::from_iter(undescribed)));
     let repeating = sketch.services.iter().filter(|(_, service)| has(&rare, &service.commands));
     let note = listing(
         "a command of these services has a secret in it, which varlace cannot change there",
         repeating.map(|(name, _)| name),
     );
     sketch.notes.extend(note);
-}
-
-/// Whether a comment has a word that may be a secret, as an old key or a URL with its login is.
-fn has_token(comment: &str) -> bool {
-    let words = comment
-        .split([' ', '=', '"', '\'', '`', '(', ')', ','])
-        .map(|word| word.trim_end_matches(['.', ':', ';']));
-    let is_sentence_of_one = comment.contains(['=', ':']) && comment.split(' ').count() <= 3;
-    words.into_iter().any(|word| {
-        let has_digits_and_letters = word.len() >= 8
-            && word.contains(char::is_numeric)
-            && word.contains(char::is_alphabetic);
-        let is_login = word.contains("://") && word.contains('@');
-        is_login || has_digits_and_letters && !is_harmless(ANY_SETTING, word)
-    }) || is_sentence_of_one && !is_harmless(ANY_SETTING, comment)
 }
 
 fn note_copies(sketch: &mut Sketch) {

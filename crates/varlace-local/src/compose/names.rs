@@ -2,23 +2,26 @@
 
 use std::collections::BTreeSet;
 
-const LONGEST: usize = 100;
+use super::COMPOSE_GROUP;
 
-pub(super) struct Names(BTreeSet<String>);
+const LONGEST: usize = 100;
+const RESERVED: [&str; 2] = ["inputs", COMPOSE_GROUP];
+
+pub(crate) struct Names(BTreeSet<String>);
 
 impl Names {
     /// A name that is a slug already is kept for its service.
-    pub(super) fn new<'a>(services: impl Iterator<Item = &'a String>) -> Self {
+    pub(crate) fn new<'a>(services: impl Iterator<Item = &'a String>) -> Self {
         let kept = services.filter(|name| is_kept(name)).cloned();
-        Self(kept.chain(["inputs".to_owned()]).collect())
+        Self(kept.chain(RESERVED.map(str::to_owned)).collect())
     }
 
-    pub(super) fn of_service(&mut self, name: &str) -> String {
+    pub(crate) fn of_service(&mut self, name: &str) -> String {
         if is_kept(name) { name.to_owned() } else { self.free(name) }
     }
 
     /// A slug like `wanted` that nothing has yet.
-    pub(super) fn free(&mut self, wanted: &str) -> String {
+    pub(crate) fn free(&mut self, wanted: &str) -> String {
         let slug = slug(wanted);
         let (mut name, mut number) = (slug.clone(), 1_usize);
         while !self.0.insert(name.clone()) {
@@ -30,7 +33,7 @@ impl Names {
 }
 
 fn is_kept(name: &str) -> bool {
-    name != "inputs" && slug(name) == name
+    !RESERVED.contains(&name) && slug(name) == name
 }
 
 fn slug(name: &str) -> String {
