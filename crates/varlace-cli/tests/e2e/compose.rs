@@ -284,6 +284,14 @@ fn each_form_gives_composes_text_and_follows_where_it_can() {
 
 #[test]
 #[ignore = "needs docker-compose"]
+fn a_default_does_not_reach_a_key_that_stands_alone() {
+    let compose = "services: { web: { image: 'app:${SIZE:-1}', environment: [SIZE] } }";
+    let (user, _) = moved_in(&[("compose.yaml", compose)], &[]);
+    assert!(composed(&user, "")["web"]["environment"]["SIZE"].is_null());
+}
+
+#[test]
+#[ignore = "needs docker-compose"]
 fn where_compose_reads_a_line_otherwise_it_wins() {
     let compose = "services: { web: { image: app, env_file: web.env, environment: ['A=${TICKS}', 'PASSWORD=pa$sw0rd'] } }";
     let (user, told) = moved_in(

@@ -100,11 +100,22 @@ impl Files {
         Ok(files)
     }
 
+    fn entries(&self) -> impl Iterator<Item = &Entry> {
+        let own = self.services.values().map(|service| &service.environment);
+        own.chain(self.env_files.values()).chain([&self.project]).flatten()
+    }
+
+    /// The keys that stand alone, and so pass on a value only if there is one.
+    pub(super) fn bare_keys(&self) -> BTreeSet<&str> {
+        self.entries()
+            .filter(|entry| entry.value.is_none())
+            .map(|entry| entry.key.as_str())
+            .collect()
+    }
+
     /// Each `${NAME}` of each file.
     pub(super) fn uses(&self) -> Vec<&Use> {
-        let own = self.services.values().map(|service| &service.environment);
-        let entries = own.chain(self.env_files.values()).chain([&self.project]).flatten();
-        let values = entries.filter_map(|entry| entry.value.as_deref());
+        let values = self.entries().filter_map(|entry| entry.value.as_deref());
         values.chain([self.others.as_slice()]).flat_map(interpolation::uses).collect()
     }
 

@@ -37,9 +37,11 @@ pub(super) fn define(files: &Files, sketch: &mut Sketch) -> Result<Scope> {
             || from_shell(name).is_some()
     });
 
+    let bare_keys = files.bare_keys();
     let (mut scope, mut defaulted) = (Scope::default(), Vec::new());
     let mut lack = |name: &str, is_set: bool, scope: &mut Scope| {
-        let lacking = lacking(uses.get(name).map_or(&[], Vec::as_slice), is_set);
+        let lacking =
+            lacking(uses.get(name).map_or(&[], Vec::as_slice), is_set, bare_keys.contains(name));
         let value = Binding::Value(vec![Piece::reference(at(name))]);
         let (content, binding) = match lacking {
             Lacking::Required => (Content::Required, value),
@@ -118,7 +120,7 @@ pub(super) fn drop_unused(files: &Files, sketch: &mut Sketch) {
     }
 }
 
-fn lacking<'a>(uses: &[&'a Use], is_set: bool) -> Lacking<'a> {
+fn lacking<'a>(uses: &[&'a Use], is_set: bool, stands_alone: bool) -> Lacking<'a> {
     let counts = |used: &Use| !is_set || used.minds_empty;
     let default_of = |used: &'a Use| match &used.operation {
         Operation::Default(parts) if counts(used) && !parts.is_empty() => Some(parts.as_slice()),
@@ -129,7 +131,7 @@ fn lacking<'a>(uses: &[&'a Use], is_set: bool) -> Lacking<'a> {
         _ if uses.iter().any(|used| used.operation == Operation::Required && counts(used)) => {
             Lacking::Required
         }
-        Some(parts) if uses.iter().all(|used| default_of(used) == first) => {
+        Some(parts) if !stands_alone && uses.iter().all(|used| default_of(used) == first) => {
             Lacking::Defaulted(parts)
         }
         _ if is_set && uses.iter().all(|used| !used.minds_empty) => Lacking::Empty,
