@@ -140,6 +140,7 @@ fn a_comment_that_may_hold_a_secret_is_left_out_and_named() {
     for comment in [
         "was sk_live_51Habcdefgh",
         "old: hunter2",
+        "旧密码是hunter2",
         "login admin / tulip",
         "For the admin panel, sign in with hunter2 there",
     ] {
@@ -150,6 +151,7 @@ fn a_comment_that_may_hold_a_secret_is_left_out_and_named() {
         "A 32-byte key in base64, for OAuth2 and S3_BUCKET.",
         "DOCS: https://example.com/v2/keys",
         "Signs cookies.",
+        "用于签名的API密钥",
     ] {
         assert!(described("API_KEY", comment), "{comment}");
     }

@@ -24,7 +24,8 @@ const FEW_WORDS: usize = 5;
 const FORMATS: [&str; 8] = ["base32", "base64", "sha", "oauth", "utf", "aes", "ed25519", "http"];
 
 pub(super) fn may_hold_a_secret(comment: &str, is_of_a_secret: bool) -> bool {
-    let words = comment.split([' ', '=', '"', '\'', '`', '(', ')', ',']);
+    // Some scripts have no spaces, so a token may touch their letters.
+    let words = comment.split(|c: char| !c.is_ascii() || " =\"'`(),".contains(c));
     let words = words.map(|word| word.trim_end_matches(['.', ':', ';']));
     let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
     if words.iter().any(|word| is_token(word)) {
@@ -38,7 +39,7 @@ pub(super) fn may_hold_a_secret(comment: &str, is_of_a_secret: bool) -> bool {
     let gives_a_value = comment.contains(['=', ':']) && !is_a_link;
     words.iter().any(is_telltale)
         || gives_a_value && !is_harmless(ANY_SETTING, comment)
-        || is_of_a_secret && (gives_a_value || words.len() == 1)
+        || is_of_a_secret && (gives_a_value || words.len() == 1 && comment.is_ascii())
 }
 
 fn is_token(word: &str) -> bool {
