@@ -18,6 +18,8 @@ const THIS_MACHINE: [&str; 2] = ["localhost", "127.0.0.1"];
 struct Password {
     address: Address,
     text: String,
+    /// Its text in a URL.
+    encoded: String,
     marks: &'static Marks,
     /// The names of its database. If there are none, any host may be that.
     hosts: Vec<String>,
@@ -56,10 +58,9 @@ pub(super) fn move_to_databases(sketch: &mut Sketch) {
 
 pub(super) fn link_clients(sketch: &mut Sketch) {
     let (known, texts) = (known_passwords(sketch), sketch.resolved(&Texts::new()));
-    let own = BTreeSet::from_iter(passwords(sketch).into_iter().map(|(address, _)| address));
-    let is_own = |address: &Address| {
-        own.contains(address) || known.iter().any(|password| password.address == *address)
-    };
+    let mut own = BTreeSet::from_iter(passwords(sketch).into_iter().map(|(address, _)| address));
+    own.extend(known.iter().map(|password| password.address.clone()));
+    let is_own = |address: &Address| own.contains(address);
     for (address, text) in &texts {
         let holder = sketch.holder(address).clone();
         let Some(variable) = sketch.get(&holder).filter(|_| !is_own(address) && !is_own(&holder))
@@ -72,7 +73,7 @@ pub(super) fn link_clients(sketch: &mut Sketch) {
         let by_key = choose(known.iter().filter(is_repeated), address, &texts);
         let flat = piece::flat(variable.pieces());
         let is_in_url = |password: &&Password| {
-            is_url_of(password, &address.key, text) && !in_login(password, &flat).is_empty()
+            !in_login(password, &flat).is_empty() && is_url_of(password, &address.key, text)
         };
         let replacements = match (by_key, choose(known.iter().filter(is_in_url), address, &texts)) {
             (Some(password), _) => {
@@ -105,7 +106,7 @@ fn known_passwords(sketch: &Sketch) -> Vec<Password> {
         let service = sketch.services.get(address.service()?)?;
         let hosts =
             if service.settings.kind == Kind::App { Vec::new() } else { service.hosts.clone() };
-        Some(Password { address, text, marks, hosts })
+        Some(Password { address, encoded: encoded(&text), text, marks, hosts })
     });
     with_text.collect()
 }
@@ -195,8 +196,8 @@ fn choose<'a>(
 /// A reference for each place where a URL or a connection string has the password.
 fn in_login(password: &Password, flat: &str) -> Vec<(std::ops::Range<usize>, Piece)> {
     let mut found = Vec::new();
-    for (text, is_encoded) in [(password.text.clone(), false), (encoded(&password.text), true)] {
-        for (start, _) in flat.match_indices(&text) {
+    for (text, is_encoded) in [(&password.text, false), (&password.encoded, true)] {
+        for (start, _) in flat.match_indices(text) {
             let end = start + text.len();
             let (before, after) =
                 (flat.get(..start).unwrap_or_default(), flat.get(end..).unwrap_or_default());
