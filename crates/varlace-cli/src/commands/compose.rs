@@ -1,10 +1,11 @@
 //! `compose`: Docker Compose, with each container given the variables of its service.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::process::ExitCode;
 
-use varlace::Kind;
-use varlace_local::{COMPOSE_GROUP, ComposeCall, ComposeOverlay};
+use varlace::{Address, Environment, Kind, Service};
+use varlace_local::{COMPOSE_GROUP, ComposeCall, ComposeOverlay, Value};
 
 use super::run::{Secrets, masking};
 use super::values::release;
@@ -23,10 +24,13 @@ pub(super) fn compose(global: &Global, compose: &Compose) -> Outcome<ExitCode> {
 fn prepare(global: &Global, compose: &Compose) -> Outcome<(Launch, Secrets)> {
     let project = global.project()?;
     let (loaded, commit) = (global.load_to_release(&project)?, global.commit(project.root()));
+    let of_the_shell = shell_values(loaded.environment());
+    note("these have the value of your shell", of_the_shell.iter().map(|value| &value.address));
+    let loaded = loaded.with_values(&of_the_shell)?;
     let (environment, mut secrets) = (loaded.environment(), Secrets::default());
 
     let mut variables = BTreeMap::new();
-    if environment.service(COMPOSE_GROUP).is_some_and(|group| group.settings.kind == Kind::Group) {
+    if group(environment).is_some() {
         variables = release(&loaded, COMPOSE_GROUP, commit.as_deref(), |release| {
             secrets.add(release);
             Ok(release.iter().map(|(key, value)| (key.into(), value.expose().into())).collect())
@@ -34,24 +38,23 @@ fn prepare(global: &Global, compose: &Compose) -> Outcome<(Launch, Secrets)> {
     }
     let call = ComposeCall::new(&global.folder, &compose.arguments, variables.clone())?;
 
-    let (mut overlay, mut strangers) = (ComposeOverlay::default(), Vec::new());
-    for (name, service) in call.services(environment)? {
-        let Some(service) = service else {
-            strangers.push(name);
+    let mut overlay = ComposeOverlay::default();
+    let (mut strangers, mut overruled) = (Vec::new(), Vec::new());
+    for container in call.containers(environment)? {
+        let Some(service) = &container.service else {
+            strangers.push(container.name);
             continue;
         };
-        release(&loaded, &service, commit.as_deref(), |release| {
+        release(&loaded, service, commit.as_deref(), |release| {
             secrets.add(release);
-            overlay.add(&name, environment, &service, release);
+            overlay.add(&container.name, environment, service, release);
+            let keys = container.overruled(release).into_iter();
+            overruled.extend(keys.map(|key| Address::new(Some(service), key)));
             Ok(())
         })?;
     }
-    if !strangers.is_empty() {
-        let (names, environment) = (print::list(strangers), global.environment());
-        let note =
-            format!("{environment} lacks these, so they get only what Compose gives them: {names}");
-        print::notes([print::inert(&note)]);
-    }
+    note("these are no services here, so they get only what Compose gives them", strangers);
+    note("the Compose files have other values for these, and varlace's win", overruled);
 
     let (before, after) = call.around_last_file();
     let mut words = Vec::from_iter(before.into_iter().map(Given::text));
@@ -59,4 +62,27 @@ fn prepare(global: &Global, compose: &Compose) -> Outcome<(Launch, Secrets)> {
     words.extend(after.into_iter().map(Given::text));
     let variables = variables.into_iter().map(|(key, text)| (key, Given::text(text))).collect();
     Ok((Launch { words, variables }, secrets))
+}
+
+fn group(environment: &Environment) -> Option<&Service> {
+    environment.service(COMPOSE_GROUP).filter(|group| group.settings.kind == Kind::Group)
+}
+
+/// The shell wins over the group, as it does over `.env` in `TAG=2 docker compose up`.
+fn shell_values(environment: &Environment) -> Vec<Value> {
+    let mut values = Vec::new();
+    for key in group(environment).into_iter().flat_map(|group| group.variables.keys()) {
+        if let Some(text) = std::env::var(key).ok().filter(|text| !text.is_empty()) {
+            let address = Address::new(Some(COMPOSE_GROUP), key);
+            values.push(Value { address, text: text.into(), literal: true, secret: None });
+        }
+    }
+    values
+}
+
+fn note(what: &str, names: impl IntoIterator<Item = impl Display>) {
+    let names = print::list(names);
+    if !names.is_empty() {
+        print::notes([print::inert(&format!("{what}: {names}"))]);
+    }
 }

@@ -183,6 +183,11 @@ services:
     assert_eq!(services["worker"]["image"], "app:2");
     assert_eq!(services["worker"]["environment"]["SECRET_KEY"], "poppy-9023");
     assert_eq!(services["web"]["environment"]["DEBUG"], "true");
+
+    let mut with_shell = user.varlace("compose --mask --profile jobs config");
+    let ran = succeed(with_shell.envs([("TAG", "3"), ("LEVEL", "trace")]), "");
+    assert!(ran.out.contains("app:3") && ran.out.contains("LEVEL: trace"), "{}", ran.out);
+    assert!(ran.err.contains("your shell: vars.LEVEL, vars.TAG"), "{}", ran.err);
 }
 
 #[test]
@@ -323,9 +328,15 @@ fn containers_get_what_varlace_has_now_and_not_what_the_files_had() {
     assert_eq!(services["main_db"]["environment"]["MYSQL_PASSWORD"], **password);
     assert_eq!(worker["DB_PASSWORD"], **password);
     assert_eq!(worker["ODD"], odd.replace('$', "$$"));
-    assert!(worker["PORT"] == "8000" && worker["VARLACE_SERVICE_NAME"].is_null());
+    assert!(worker["PORT"].is_null() && worker["VARLACE_SERVICE_NAME"].is_null());
 
-    let log = user.ok("compose --mask config").out;
+    let ran = user.ok("compose --mask config");
+    assert!(
+        ran.err.contains("varlace's win: celery-worker.DB_PASSWORD, main-db.MYSQL_PASSWORD\n"),
+        "{}",
+        ran.err
+    );
+    let log = ran.out;
     assert!(log.contains("DB_PASSWORD: ***") && !log.contains(password) && !log.contains("4471"));
     user.append("[environments.production]");
     user.refuses("-e production compose config", "unset");
@@ -358,4 +369,72 @@ fn it_lays_its_file_over_those_that_compose_would_read() {
     let mut listed = user.varlace("compose --mask config");
     let ran = succeed(listed.env("COMPOSE_FILE", "deploy/stack.yml:more.yml"), "");
     assert!(ran.out.contains("A: new") && ran.err.contains("gives them: added"), "{}", ran.err);
+}
+
+#[test]
+#[ignore = "needs docker-compose"]
+fn an_overrides_values_stay_out_of_other_environments() {
+    let base = "services: { web: { image: app, environment: [DEBUG=false, 'SMTP_HOST=${SMTP_HOST}', API_KEY=tulip-4471, PORT=80] } }";
+    let over = "services: { web: { env_file: dev.env, environment: [DEBUG=true, SMTP_HOST=mail, API_KEY=poppy-9023] }, mail: { image: mail } }";
+    let files = [
+        ("compose.yaml", base),
+        ("compose.override.yaml", over),
+        ("compose.prod.yaml", "services: {}"),
+        (".env", "SMTP_HOST=smtp.example"),
+        ("dev.env", "AUTH_BYPASS=true\nDEV_TOKEN=aster-1188"),
+    ];
+    let (user, told) = moved_in(&files, &[]);
+    assert!(told.contains("under [environments]: compose.prod.yaml\n"), "{told}");
+    let config = user.read("varlace.toml");
+    assert!(
+        ["4471", "9023", "1188", "(base)"].iter().all(|text| !config.contains(text)),
+        "{config}"
+    );
+
+    user.append("[environments.production]");
+    user.refuses("-e production resolve web", "unset");
+    user.ok("-e production set web API_KEY lupin");
+    let values = user.values("web -e production");
+    assert_eq!([&values["DEBUG"], &values["SMTP_HOST"]], ["false", "smtp.example"]);
+    assert!(!values.contains_key("AUTH_BYPASS") && !values.contains_key("DEV_TOKEN"));
+    assert_eq!(user.ok("check").out, "errors: 0, warnings: 0\n");
+}
+
+#[test]
+#[ignore = "needs docker-compose"]
+fn a_password_that_is_only_a_default_is_one_variable_too() {
+    let compose = "
+services:
+  db: { image: postgres, command: 'serve ${PW:-tulip-4471}', environment: ['POSTGRES_PASSWORD=${PW:-tulip-4471}'] }
+  api: { image: app, env_file: api.env, environment: ['BACKUP=${PW:-tulip-4471}'] }";
+    let files = [
+        ("compose.yaml", compose),
+        ("api.env", "DB_HOST=db\nPW=other\nOWN=${PW}\nDB_PASSWORD=tulip-4471"),
+    ];
+    let (user, _) = moved_in(&files, &[]);
+    user.ok("rotate db POSTGRES_PASSWORD --force");
+    let (api, password) = (user.values("api"), &user.values("db")["POSTGRES_PASSWORD"]);
+    assert_eq!([&api["BACKUP"], &api["DB_PASSWORD"], &api["OWN"]], [password, password, "other"]);
+    assert_eq!(composed(&user, "")["db"]["command"][1], **password);
+}
+
+#[test]
+#[ignore = "needs docker-compose"]
+fn a_database_and_its_client_agree_with_and_without_an_override() {
+    let with = |password: &str| {
+        format!(
+            "services: {{ db: {{ image: postgres, environment: ['POSTGRES_PASSWORD={password}'] }}, web: {{ image: app, environment: ['DB_PASSWORD={password}'] }} }}"
+        )
+    };
+    let (base, over) = (with("${PW}"), with("tulip-4471"));
+    let files =
+        [("compose.yaml", &*base), ("compose.override.yaml", &over), (".env", "PW=poppy-9023")];
+    let (user, _) = moved_in(&files, &[]);
+    user.ok("rotate db POSTGRES_PASSWORD --force");
+    user.append("[environments.production]");
+    user.ok("-e production set vars PW aster-1188");
+    for name in ["development", "production"] {
+        let of = |service: &str| user.values(&format!("{service} -e {name}"));
+        assert_eq!(of("db")["POSTGRES_PASSWORD"], of("web")["DB_PASSWORD"]);
+    }
 }

@@ -140,6 +140,9 @@ fn a_comment_that_may_hold_a_secret_is_left_out_and_named() {
     for comment in [
         "was sk_live_51Habcdefgh",
         "old: hunter2",
+        "Log in as admin / tulip",
+        "user admin, pw tulip",
+        "root/toor",
         "旧密码是hunter2",
         "login admin / tulip",
         "For the admin panel, sign in with hunter2 there",

@@ -5,9 +5,7 @@ use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-use varlace::{Environment, Kind};
+use varlace::{Environment, Kind, Release};
 
 use super::{Compose, Names, default_files};
 use crate::store::absolute;
@@ -24,10 +22,31 @@ pub struct ComposeCall {
     command: Vec<OsString>,
 }
 
-#[derive(Deserialize)]
-struct Services {
-    #[serde(default)]
-    services: BTreeMap<String, IgnoredAny>,
+/// One of Compose's services.
+#[non_exhaustive]
+pub struct Container {
+    /// Compose's name for it.
+    pub name: String,
+    /// The service that stands for it, if one does.
+    pub service: Option<String>,
+    /// The texts of its `environment` that have no `$`.
+    typed: BTreeMap<String, String>,
+}
+
+impl Container {
+    /// The keys for which the Compose files have another text than `release`.
+    pub fn overruled(&self, release: &Release<'_>) -> Vec<&str> {
+        let differs =
+            |key: &str, text: &str| release.get(key).is_some_and(|own| own.expose() != text);
+        let overruled = self.typed.iter().filter(|(key, text)| differs(key, text));
+        overruled.map(|(key, _)| key.as_str()).collect()
+    }
+}
+
+impl fmt::Debug for Container {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Container").field("name", &self.name).finish_non_exhaustive()
+    }
 }
 
 impl ComposeCall {
@@ -49,9 +68,9 @@ impl ComposeCall {
         Ok(Self { compose, command })
     }
 
-    /// By the name of each of Compose's services, the service that stands for it, if one does.
-    pub fn services(&self, environment: &Environment) -> Result<BTreeMap<String, Option<String>>> {
-        let Services { services } = self.compose.as_written()?;
+    /// Each of Compose's services, of any profile.
+    pub fn containers(&self, environment: &Environment) -> Result<Vec<Container>> {
+        let services = self.compose.as_written()?.services;
         let mut ours = BTreeMap::new();
         for (name, service) in environment.services() {
             if service.settings.kind != Kind::Group {
@@ -61,14 +80,20 @@ impl ComposeCall {
         let by_host =
             BTreeMap::from_iter(ours.iter().filter_map(|(&name, &host)| Some((host?, name))));
         let mut names = Names::new(services.keys());
-        let mut matched = BTreeMap::new();
-        for theirs in services.into_keys() {
-            let slug = names.of_service(&theirs);
-            let by_name = [theirs.as_str(), &slug].into_iter().find(|name| ours.contains_key(name));
-            let own = by_name.or(by_host.get(theirs.as_str()).copied()).map(str::to_owned);
-            matched.insert(theirs, own);
+        let mut containers = Vec::new();
+        for (name, written) in services {
+            let slug = names.of_service(&name);
+            let by_name = [name.as_str(), &slug].into_iter().find(|own| ours.contains_key(own));
+            let service = by_name.or(by_host.get(name.as_str()).copied()).map(str::to_owned);
+            let mut typed = BTreeMap::new();
+            for (key, text) in written.environment() {
+                if let Some(text) = text.filter(|text| !text.contains('$')) {
+                    typed.insert(key.to_owned(), text);
+                }
+            }
+            containers.push(Container { name, service, typed });
         }
-        Ok(matched)
+        Ok(containers)
     }
 
     /// The words before the path of the last file, and those after it.

@@ -21,7 +21,7 @@ impl ComposeOverlay {
         for (key, value) in release.iter() {
             // With the injected commit, Compose would restart each container after each commit.
             let is_injected = environment.variable(service, key).is_none();
-            if !is_injected || key == "PORT" {
+            if !is_injected {
                 let text = value.expose().replace('$', "$$");
                 pairs.push(format!("{}: {}", quoted(key), quoted(&text)));
             }

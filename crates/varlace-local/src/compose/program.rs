@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 
 use serde::de::DeserializeOwned;
 
+use super::AsWritten;
 use crate::{Error, Keyring, Result};
 
 const PROGRAMS: [&[&str]; 2] = [&["docker", "compose"], &["docker-compose"]];
@@ -52,13 +53,23 @@ impl Compose {
         Ok(Self { program, folder, options, given: BTreeMap::new() })
     }
 
+    /// The same program, with other options.
+    pub(crate) fn with_options(&self, options: Vec<OsString>) -> Self {
+        Self {
+            program: self.program,
+            folder: self.folder.clone(),
+            options,
+            given: self.given.clone(),
+        }
+    }
+
     /// The program and its options.
     pub(super) fn words(&self) -> Vec<OsString> {
         self.program.iter().map(OsString::from).chain(self.options.clone()).collect()
     }
 
     /// The files merged, with each `${…}` as it was written.
-    pub(crate) fn as_written<T: DeserializeOwned>(&self) -> Result<T> {
+    pub(crate) fn as_written(&self) -> Result<AsWritten> {
         read(self.config().arg("--no-interpolate"))
     }
 

@@ -28,8 +28,37 @@ impl Sketch {
         for (name, service) in services {
             text += &self.service(name, service);
         }
-        if environment != DEFAULT_ENVIRONMENT {
+        let overrides = self.overrides(environment);
+        if environment != DEFAULT_ENVIRONMENT && overrides.is_empty() {
             text += &format!("\n[environments.{}]\n", Key::new(environment));
+        }
+        text + &overrides
+    }
+
+    /// If the base has no password for a database, each environment draws its own.
+    fn is_overridden(&self, address: &Address, variable: &Variable) -> bool {
+        match variable.content {
+            Content::Password(_) => self.base.contains_key(address),
+            _ => self.overridden.contains(address),
+        }
+    }
+
+    fn overrides(&self, environment: &str) -> String {
+        let mut text = String::new();
+        for (name, service) in &self.services {
+            let mut lines = String::new();
+            for (key, variable) in &service.variables {
+                let address = Address::new(Some(name), key);
+                if self.is_overridden(&address, variable)
+                    && let Some(value) = value(&address, variable, None)
+                {
+                    lines += &format!("{} = {value}\n", Key::new(key));
+                }
+            }
+            if !lines.is_empty() {
+                let (environment, name) = (Key::new(environment), Key::new(name));
+                text += &format!("\n[environments.{environment}.services.{name}.env]\n{lines}");
+            }
         }
         text
     }
@@ -43,8 +72,14 @@ impl Sketch {
         let mut variables = Vec::from_iter(&service.variables);
         variables.sort_by_key(|(key, _)| service.places.get(*key).copied().unwrap_or(usize::MAX));
         for (key, variable) in variables {
+            let address = Address::new(Some(name), key);
+            let in_base = match self.is_overridden(&address, variable) {
+                true => self.base.get(&address),
+                false => Some(variable),
+            };
             let database = self.dialect.database(&service.settings);
-            let Some(value) = value(&Address::new(Some(name), key), variable, database) else {
+            let Some(value) = in_base.and_then(|variable| value(&address, variable, database))
+            else {
                 continue;
             };
             let list = if matches!(variable.content, Content::Withheld) {

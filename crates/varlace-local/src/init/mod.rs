@@ -77,6 +77,7 @@ pub(crate) fn sketch(root: &Path, options: InitOptions<'_>) -> Result<Sketch> {
     };
     options.said.check(&source.name, |key| sketch.all().any(|(address, _)| address.key == *key))?;
     passes::run(&mut sketch, options.said);
+    sketch.remove_stand_ins();
     Ok(sketch)
 }
 

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::inputs::{Inputs, shown};
-use super::output::AsWritten;
-use crate::compose::Compose;
+use crate::compose::{Compose, WrittenService};
 use crate::init::dotenv::{self, Entry};
 use crate::init::interpolation::{self, Operation, Part, Use};
 use crate::init::sketch::Sketch;
@@ -15,12 +14,16 @@ use crate::{Result, Source};
 pub(super) struct Files {
     /// The lines of `.env`, from which Compose fills in `${NAME}`.
     pub(super) project: Vec<Entry>,
+    /// Its path, if it is there.
+    project_file: Option<PathBuf>,
     /// The keys that have a value there.
     pub(super) defined: BTreeSet<String>,
     /// The `env_file`s, but for that one.
     pub(super) env_files: BTreeMap<PathBuf, Vec<Entry>>,
     /// By the name that Compose has for it.
     pub(super) services: BTreeMap<String, ServiceFiles>,
+    /// The same by the first Compose file alone, if there are others.
+    pub(super) first_alone: BTreeMap<String, ServiceFiles>,
     /// The texts that are no variable's value.
     pub(super) others: Vec<Part>,
 }
@@ -30,11 +33,34 @@ pub(super) struct ServiceFiles {
     pub(super) env_files: Vec<Option<PathBuf>>,
     /// Its `environment`, which wins over those.
     pub(super) environment: Vec<Entry>,
+    pub(super) commands: String,
+}
+
+impl ServiceFiles {
+    fn new(
+        name: &str,
+        service: &WrittenService,
+        env_files: Vec<Option<PathBuf>>,
+        comments: &YamlComments,
+    ) -> Result<Self> {
+        let mut environment = Vec::new();
+        for (key, text) in service.environment() {
+            let malformed = || {
+                bad_import(format!("{key} of {name} has a malformed ${{…}}"))
+                    .with_help("write $$ for a dollar")
+            };
+            let value =
+                text.map(|text| interpolation::parse(&text).ok_or_else(malformed)).transpose()?;
+            let description = comments.of(name, key);
+            environment.push(Entry { key: key.to_owned(), value, description, is_last: true });
+        }
+        Ok(Self { env_files, environment, commands: service.commands() })
+    }
 }
 
 impl Files {
     pub(super) fn read(
-        Inputs { compose, files }: &Inputs,
+        Inputs { compose, files, first_alone }: &Inputs,
         env_file: Option<&Path>,
         sketch: &mut Sketch,
     ) -> Result<Self> {
@@ -46,7 +72,7 @@ impl Files {
                 Vec::new()
             }
         };
-        let written: AsWritten = compose.as_written()?;
+        let written = compose.as_written()?;
         let mut comments = YamlComments::default();
         for file in files {
             comments.read(&open(file)?.text);
@@ -60,48 +86,60 @@ impl Files {
             .collect();
         let mut files = Self {
             project,
+            project_file: project_file.canonicalize().ok(),
             defined,
             env_files: BTreeMap::new(),
             services: BTreeMap::new(),
+            first_alone: BTreeMap::new(),
             others,
         };
-        let project_file = project_file.canonicalize().ok();
         for (name, service) in &written.services {
-            let mut env_files = Vec::new();
-            for path in service.env_files() {
-                // Compose says so if it needs one that is not there.
-                let Ok(path) = compose.folder.join(files.fill_in(path)).canonicalize() else {
-                    continue;
-                };
-                let is_project_file = Some(&path) == project_file.as_ref();
-                if !is_project_file && !files.env_files.contains_key(&path) {
-                    files.env_files.insert(path.clone(), entries(&path, compose, sketch)?);
-                }
-                env_files.push((!is_project_file).then_some(path));
-            }
-            let mut environment = Vec::new();
-            for (key, text) in service.environment() {
-                let malformed = || {
-                    bad_import(format!("{key} of {name} has a malformed ${{…}}"))
-                        .with_help("write $$ for a dollar")
-                };
-                let value = text
-                    .map(|text| interpolation::parse(&text).ok_or_else(malformed))
-                    .transpose()?;
-                environment.push(Entry {
-                    key: key.to_owned(),
-                    value,
-                    description: comments.of(name, key),
-                    is_last: true,
-                });
-            }
-            files.services.insert(name.clone(), ServiceFiles { env_files, environment });
+            let env_files = files.read_env_files(service, compose, sketch)?;
+            files
+                .services
+                .insert(name.clone(), ServiceFiles::new(name, service, env_files, &comments)?);
+        }
+        // One that cannot stand alone is no base for other environments.
+        let first = first_alone.as_ref().and_then(|compose| compose.as_written().ok());
+        for (name, service) in first.iter().flat_map(|first| &first.services) {
+            let env_files = files.read_env_files(service, compose, sketch)?;
+            files
+                .first_alone
+                .insert(name.clone(), ServiceFiles::new(name, service, env_files, &comments)?);
         }
         Ok(files)
     }
 
+    fn read_env_files(
+        &mut self,
+        service: &WrittenService,
+        compose: &Compose,
+        sketch: &mut Sketch,
+    ) -> Result<Vec<Option<PathBuf>>> {
+        let mut env_files = Vec::new();
+        for path in service.env_files() {
+            // Compose says so if it needs one that is not there.
+            let Ok(path) = compose.folder.join(self.fill_in(path)).canonicalize() else { continue };
+            let is_project_file = Some(&path) == self.project_file.as_ref();
+            if !is_project_file && !self.env_files.contains_key(&path) {
+                self.env_files.insert(path.clone(), entries(&path, compose, sketch)?);
+            }
+            env_files.push((!is_project_file).then_some(path));
+        }
+        Ok(env_files)
+    }
+
+    /// The lines of an `env_file`, or for `None` those of the project's `.env`.
+    pub(super) fn lines_of(&self, path: Option<&Path>) -> &[Entry] {
+        match path {
+            Some(path) => self.env_files.get(path).map_or(&[], Vec::as_slice),
+            None => &self.project,
+        }
+    }
+
     fn entries(&self) -> impl Iterator<Item = &Entry> {
-        let own = self.services.values().map(|service| &service.environment);
+        let services = self.services.values().chain(self.first_alone.values());
+        let own = services.map(|service| &service.environment);
         own.chain(self.env_files.values()).chain([&self.project]).flatten()
     }
 

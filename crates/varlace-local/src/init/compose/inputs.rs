@@ -1,10 +1,12 @@
 //! The files that the user named, as Compose is to be told of them.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::Result;
 use crate::compose::{Compose, default_files};
+use crate::init::listing;
 use crate::store::absolute;
 use crate::words::word;
 
@@ -12,6 +14,8 @@ pub(super) struct Inputs {
     pub(super) compose: Compose,
     /// The files that it will read, as far as that is known without it.
     pub(super) files: Vec<PathBuf>,
+    /// Compose for the first file alone, if there are others.
+    pub(super) first_alone: Option<Compose>,
 }
 
 impl Inputs {
@@ -24,6 +28,8 @@ impl Inputs {
         if let Some(file) = env_file {
             options.extend(["--env-file".into(), beside_its_folder(file)?.into()]);
         }
+        let mut only_first = options.clone();
+        only_first.extend(files.iter().take(1).flat_map(|file| ["--file".into(), file.into()]));
         // Only if it finds a file by itself does it add that one's override.
         let defaults = default_files(&folder);
         if files.len() == 1 && files.first() == defaults.first() {
@@ -31,7 +37,22 @@ impl Inputs {
         } else {
             options.extend(files.iter().flat_map(|file| ["--file".into(), file.into()]));
         }
-        Ok(Self { compose: Compose::find(folder, options)?, files })
+        let compose = Compose::find(folder, options)?;
+        let first_alone = (files.len() > 1).then(|| compose.with_options(only_first));
+        Ok(Self { compose, files, first_alone })
+    }
+
+    /// Names the other Compose files beside the first, such as `compose.prod.yaml`.
+    pub(super) fn unread_note(&self, root: &Path) -> Option<String> {
+        let is_for_compose = |path: &PathBuf| {
+            let name = shown(path, &self.compose.folder);
+            name.contains("compose") && (name.ends_with(".yml") || name.ends_with(".yaml"))
+        };
+        let beside =
+            std::fs::read_dir(&self.compose.folder).ok()?.flatten().map(|entry| entry.path());
+        let unread = beside.filter(|path| is_for_compose(path) && !self.files.contains(path));
+        let what = "these files are not read, so put any values of theirs under [environments]";
+        listing(what, BTreeSet::from_iter(unread.map(|path| shown(&path, root))))
     }
 
     /// The command that starts the containers, in the folder `root`.

@@ -3,6 +3,7 @@
 //! Compose is asked twice. The files as they were written say which `${NAME}` is in which value, and
 //! so give the references. The files as they would run say what each value must come to.
 
+mod beneath;
 mod files;
 mod inputs;
 mod output;
@@ -33,6 +34,12 @@ pub(super) fn read(root: &Path, paths: &[PathBuf], env_file: Option<&Path>) -> R
     for file in inputs.files.iter().skip(paths.len()) {
         sketch.notes.push(format!("{} is read too, as Compose does", shown(file, root)));
     }
+    sketch.notes.extend(inputs.unread_note(root));
+    if env_file.is_none() && inputs.compose.folder != root && root.join(".env").is_file() {
+        let note =
+            ".env is not read, as it is not beside the Compose file; --env-file .env reads it";
+        sketch.notes.push(note.to_owned());
+    }
     let files = Files::read(&inputs, env_file, &mut sketch)?;
     if files.services.is_empty() {
         return Err(bad_import("the Compose file has no services"));
@@ -47,8 +54,16 @@ pub(super) fn read(root: &Path, paths: &[PathBuf], env_file: Option<&Path>) -> R
     for (path, group) in &groups {
         reader.add_group(path, group)?;
     }
-    for (service, slug) in files.services.values().zip(slugs.values()) {
+    for ((name, service), slug) in files.services.iter().zip(slugs.values()) {
         reader.add_service(slug, service)?;
+        reader.add_overridden(name, slug)?;
+        reader
+            .sketch
+            .services
+            .entry(slug.clone())
+            .or_default()
+            .commands
+            .clone_from(&service.commands);
     }
     let notes = reader.scope.notes();
     sketch.notes.extend(notes);
@@ -121,7 +136,6 @@ fn settle(sketch: &mut Sketch, name: &str, slug: &str, run: &RunService) {
     let values = run.values();
     let keys = Vec::from_iter(values.keys().copied());
     service.settings.kind = kind_of(run.image.as_deref(), &run.folders(), &keys);
-    service.commands = run.commands();
 
     let ports = run.ports();
     let own_port = values.get("PORT").and_then(|port| port.parse().ok());

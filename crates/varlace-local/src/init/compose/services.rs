@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use varlace::Address;
 
+use super::beneath::overridden;
 use super::files::{Files, ServiceFiles};
 use super::vars::from_shell;
 use crate::Result;
@@ -23,11 +24,7 @@ pub(super) struct Reader<'a> {
 
 impl Reader<'_> {
     pub(super) fn add_group(&mut self, path: &Path, group: &str) -> Result<()> {
-        self.add_file(
-            self.files.env_files.get(path).map_or(&[], Vec::as_slice),
-            group,
-            &BTreeSet::new(),
-        )
+        self.add_file(self.files.lines_of(Some(path)), group, &BTreeSet::new())
     }
 
     /// The strongest come first, and a key that has a value keeps it.
@@ -39,18 +36,28 @@ impl Reader<'_> {
             taken.insert(entry.key.as_str());
         }
         for path in service.env_files.iter().rev() {
-            let (entries, group) = match path {
-                None => (Some(&self.files.project), Some(COMPOSE_GROUP)),
-                Some(path) => {
-                    (self.files.env_files.get(path), self.groups.get(path).map(String::as_str))
-                }
+            let entries = self.files.lines_of(path.as_deref());
+            let group = match path {
+                Some(path) => self.groups.get(path).map(String::as_str),
+                None => Some(COMPOSE_GROUP),
             };
-            let entries = entries.map_or(&[][..], Vec::as_slice);
             match group {
                 Some(group) => self.add_references(entries, group, name, &taken),
                 None => self.add_file(entries, name, &taken)?,
             }
             taken.extend(entries.iter().map(|entry| entry.key.as_str()));
+        }
+        Ok(())
+    }
+
+    /// Marks what the later Compose files set, and adds what the first has in its place.
+    pub(super) fn add_overridden(&mut self, name: &str, slug: &str) -> Result<()> {
+        for (key, beneath) in overridden(self.files, name) {
+            self.sketch.overridden.insert(Address::new(Some(slug), key));
+            if let Some(entry) = beneath {
+                let variable = self.variable(entry, slug)?;
+                self.sketch.insert(&Sketch::beneath(slug), key, variable);
+            }
         }
         Ok(())
     }

@@ -28,7 +28,7 @@ pub(super) fn may_hold_a_secret(comment: &str, is_of_a_secret: bool) -> bool {
     let words = comment.split(|c: char| !c.is_ascii() || " =\"'`(),".contains(c));
     let words = words.map(|word| word.trim_end_matches(['.', ':', ';']));
     let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
-    if words.iter().any(|word| is_token(word)) {
+    if words.iter().any(|word| is_token(word)) || has_login(&words) {
         return true;
     }
     if words.len() > FEW_WORDS {
@@ -40,6 +40,17 @@ pub(super) fn may_hold_a_secret(comment: &str, is_of_a_secret: bool) -> bool {
     words.iter().any(is_telltale)
         || gives_a_value && !is_harmless(ANY_SETTING, comment)
         || is_of_a_secret && (gives_a_value || words.len() == 1 && comment.is_ascii())
+}
+
+/// As `root/toor`, `admin / tulip` and `admin, pw tulip` have.
+fn has_login(words: &[&str]) -> bool {
+    let is_user = |word: &str| ["admin", "root", "user", "test"].contains(&word);
+    let is_pair = |word: &&str| word.split_once(['/', ':']).is_some_and(|(user, _)| is_user(user));
+    let brings_a_password = |word: &str| ["/", "pw", "pwd", "pass", "password"].contains(&word);
+    words.iter().any(is_pair)
+        || words.windows(3).any(
+            |three| matches!(three, [user, next, _] if is_user(user) && brings_a_password(next)),
+        )
 }
 
 fn is_token(word: &str) -> bool {
