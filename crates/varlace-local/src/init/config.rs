@@ -21,65 +21,37 @@ impl Sketch {
         for (name, value) in &self.heading {
             text += &format!("{name} = {}\n", Value::from(*value));
         }
-        let mut services = Vec::from_iter(&self.services);
+        let base = self.base.as_deref().unwrap_or(self);
+        let added = self.services.iter().filter(|(name, _)| !base.services.contains_key(*name));
+        let mut services = Vec::from_iter(base.services.iter().chain(added));
         services.sort_by_key(|(_, service)| {
             (service.settings.kind != Kind::Group, service.settings.kind == Kind::App)
         });
         for (name, service) in services {
-            text += &self.service(name, service);
+            text += &self.service(name, service, base.services.contains_key(name));
         }
-        let overrides = self.overrides(environment);
+        let overrides = self.base.as_ref().map(|base| self.overrides(base, environment));
+        let overrides = overrides.unwrap_or_default();
         if environment != DEFAULT_ENVIRONMENT && overrides.is_empty() {
             text += &format!("\n[environments.{}]\n", Key::new(environment));
         }
         text + &overrides
     }
 
-    /// If the base has no password for a database, each environment draws its own.
-    fn is_overridden(&self, address: &Address, variable: &Variable) -> bool {
-        match variable.content {
-            Content::Password(_) => self.base.contains_key(address),
-            _ => self.overridden.contains(address),
-        }
-    }
-
-    fn overrides(&self, environment: &str) -> String {
-        let mut text = String::new();
-        for (name, service) in &self.services {
-            let mut lines = String::new();
-            for (key, variable) in &service.variables {
-                let address = Address::new(Some(name), key);
-                if self.is_overridden(&address, variable)
-                    && let Some(value) = value(&address, variable, None)
-                {
-                    lines += &format!("{} = {value}\n", Key::new(key));
-                }
-            }
-            if !lines.is_empty() {
-                let (environment, name) = (Key::new(environment), Key::new(name));
-                text += &format!("\n[environments.{environment}.services.{name}.env]\n{lines}");
-            }
-        }
-        text
-    }
-
-    fn service(&self, name: &str, service: &Service) -> String {
+    fn service(&self, name: &str, service: &Service, is_enabled: bool) -> String {
         let comment =
             service.comment.as_ref().map(|text| format!("# {text}\n")).unwrap_or_default();
         let table = format!("services.{}", Key::new(name));
         let mut text = format!("\n{comment}[{table}]\n{}", settings_table(&service.settings));
+        if !is_enabled {
+            text += "enabled = false\n";
+        }
         let (mut lines, mut withheld) = (String::new(), String::new());
         let mut variables = Vec::from_iter(&service.variables);
         variables.sort_by_key(|(key, _)| service.places.get(*key).copied().unwrap_or(usize::MAX));
         for (key, variable) in variables {
-            let address = Address::new(Some(name), key);
-            let in_base = match self.is_overridden(&address, variable) {
-                true => self.base.get(&address),
-                false => Some(variable),
-            };
             let database = self.dialect.database(&service.settings);
-            let Some(value) = in_base.and_then(|variable| value(&address, variable, database))
-            else {
+            let Some(value) = value(&Address::new(Some(name), key), variable, database) else {
                 continue;
             };
             let list = if matches!(variable.content, Content::Withheld) {
@@ -100,7 +72,11 @@ impl Sketch {
 }
 
 /// `None` if the database's kind says all of it.
-fn value(address: &Address, variable: &Variable, database: Option<&Database>) -> Option<Value> {
+pub(super) fn value(
+    address: &Address,
+    variable: &Variable,
+    database: Option<&Database>,
+) -> Option<Value> {
     let mut declaration = Declaration::default();
     declaration.description.clone_from(&variable.description);
     let is_the_kinds = database

@@ -8,6 +8,7 @@ mod compose;
 mod config;
 mod dotenv;
 mod interpolation;
+mod overrides;
 mod passes;
 mod piece;
 mod railway;
@@ -18,6 +19,7 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
+use self::compose::Inputs;
 pub(crate) use self::sketch::{Content, Sketch};
 use crate::store::{CONFIG, Files, absolute, write_durably};
 use crate::{Error, Result, Said, Source};
@@ -65,20 +67,41 @@ pub(crate) fn sketch(root: &Path, options: InitOptions<'_>) -> Result<Sketch> {
     let source = open(first)?;
     let is_yaml = first.extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
     let has_services = source.text.lines().any(|line| line.trim_end() == "services:");
-    let mut sketch = if is_yaml || has_services {
-        compose::read(root, options.files, options.env_file)?
-    } else if options.files.len() > 1 || options.env_file.is_some() {
+    if is_yaml || has_services {
+        return of_compose(root, options);
+    }
+    if options.files.len() > 1 || options.env_file.is_some() {
         let message = format!("{} is no Compose file, so it goes with no other", source.name);
         return Err(Error::new("usage", message));
-    } else if source.text.trim_start().starts_with(['{', '[']) {
+    }
+    let mut sketch = if source.text.trim_start().starts_with(['{', '[']) {
         railway::read(&source)?
     } else {
         dotenv::read(&source)?
     };
-    options.said.check(&source.name, |key| sketch.all().any(|(address, _)| address.key == *key))?;
-    passes::run(&mut sketch, options.said);
-    sketch.remove_stand_ins();
+    finish(&mut sketch, &source.name, options.said)?;
     Ok(sketch)
+}
+
+fn of_compose(root: &Path, options: InitOptions<'_>) -> Result<Sketch> {
+    let inputs = Inputs::new(options.files, options.env_file)?;
+    let first_alone = inputs.first_alone();
+    let mut sketch = compose::read(root, inputs)?;
+    finish(&mut sketch, "the Compose project", options.said)?;
+    if let Some(inputs) = first_alone {
+        let mut base = compose::read(root, inputs).ok();
+        if let Some(base) = &mut base {
+            passes::run(base, options.said);
+        }
+        sketch.lay_over(base);
+    }
+    Ok(sketch)
+}
+
+fn finish(sketch: &mut Sketch, source: &str, said: Said<'_>) -> Result<()> {
+    said.check(source, |key| sketch.all().any(|(address, _)| address.key == *key))?;
+    passes::run(sketch, said);
+    Ok(())
 }
 
 fn open(path: &Path) -> Result<Source> {

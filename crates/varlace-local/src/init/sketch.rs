@@ -16,10 +16,8 @@ pub(crate) struct Sketch {
     pub(crate) services: BTreeMap<String, Service>,
     /// What was not carried over, or not as it was.
     pub(crate) notes: Vec<String>,
-    /// The variables that an override file sets. They are those of one environment, and not of the base.
-    pub(super) overridden: BTreeSet<Address>,
-    /// What the base has in their place.
-    pub(super) base: BTreeMap<Address, Variable>,
+    /// The project without its override files, if it has any.
+    pub(super) base: Option<Box<Sketch>>,
     /// How to run it, if it is a Compose project.
     pub(crate) start_command: Option<String>,
 }
@@ -111,24 +109,8 @@ impl Sketch {
             heading: Vec::new(),
             services: BTreeMap::new(),
             notes: Vec::new(),
-            overridden: BTreeSet::new(),
-            base: BTreeMap::new(),
+            base: None,
             start_command: None,
-        }
-    }
-
-    /// The stand-in for `service` that holds its variables of the base, so that the passes see them too.
-    pub(super) fn beneath(service: &str) -> String {
-        format!("{service} (base)")
-    }
-
-    /// Once the passes are done, those variables go to `base`.
-    pub(super) fn remove_stand_ins(&mut self) {
-        for service in self.overridden.iter().filter_map(Address::service) {
-            let Some(stand_in) = self.services.remove(&Self::beneath(service)) else { continue };
-            for (key, variable) in stand_in.variables {
-                self.base.insert(Address::new(Some(service), &key), variable);
-            }
         }
     }
 

@@ -22,8 +22,6 @@ pub(super) struct Files {
     pub(super) env_files: BTreeMap<PathBuf, Vec<Entry>>,
     /// By the name that Compose has for it.
     pub(super) services: BTreeMap<String, ServiceFiles>,
-    /// The same by the first Compose file alone, if there are others.
-    pub(super) first_alone: BTreeMap<String, ServiceFiles>,
     /// The texts that are no variable's value.
     pub(super) others: Vec<Part>,
 }
@@ -59,12 +57,9 @@ impl ServiceFiles {
 }
 
 impl Files {
-    pub(super) fn read(
-        Inputs { compose, files, first_alone }: &Inputs,
-        env_file: Option<&Path>,
-        sketch: &mut Sketch,
-    ) -> Result<Self> {
-        let project_file = env_file.map_or_else(|| compose.folder.join(".env"), Path::to_owned);
+    pub(super) fn read(inputs: &Inputs, sketch: &mut Sketch) -> Result<Self> {
+        let Inputs { compose, files, env_file, .. } = inputs;
+        let project_file = env_file.clone().unwrap_or_else(|| compose.folder.join(".env"));
         let project = match env_file.is_some() || project_file.is_file() {
             true => entries(&project_file, compose, sketch)?,
             false => {
@@ -90,21 +85,12 @@ impl Files {
             defined,
             env_files: BTreeMap::new(),
             services: BTreeMap::new(),
-            first_alone: BTreeMap::new(),
             others,
         };
         for (name, service) in &written.services {
             let env_files = files.read_env_files(service, compose, sketch)?;
             files
                 .services
-                .insert(name.clone(), ServiceFiles::new(name, service, env_files, &comments)?);
-        }
-        // One that cannot stand alone is no base for other environments.
-        let first = first_alone.as_ref().and_then(|compose| compose.as_written().ok());
-        for (name, service) in first.iter().flat_map(|first| &first.services) {
-            let env_files = files.read_env_files(service, compose, sketch)?;
-            files
-                .first_alone
                 .insert(name.clone(), ServiceFiles::new(name, service, env_files, &comments)?);
         }
         Ok(files)
@@ -138,8 +124,7 @@ impl Files {
     }
 
     fn entries(&self) -> impl Iterator<Item = &Entry> {
-        let services = self.services.values().chain(self.first_alone.values());
-        let own = services.map(|service| &service.environment);
+        let own = self.services.values().map(|service| &service.environment);
         own.chain(self.env_files.values()).chain([&self.project]).flatten()
     }
 

@@ -10,40 +10,56 @@ use crate::init::listing;
 use crate::store::absolute;
 use crate::words::word;
 
-pub(super) struct Inputs {
+pub(crate) struct Inputs {
     pub(super) compose: Compose,
     /// The files that it will read, as far as that is known without it.
     pub(super) files: Vec<PathBuf>,
-    /// Compose for the first file alone, if there are others.
-    pub(super) first_alone: Option<Compose>,
+    pub(super) env_file: Option<PathBuf>,
+    /// Those that it reads without being told.
+    unnamed: Vec<PathBuf>,
 }
 
 impl Inputs {
-    pub(super) fn new(named: &[PathBuf], env_file: Option<&Path>) -> Result<Self> {
+    pub(crate) fn new(named: &[PathBuf], env_file: Option<&Path>) -> Result<Self> {
         let mut files =
             named.iter().map(|file| beside_its_folder(file)).collect::<Result<Vec<_>>>()?;
         let folder =
             files.first().and_then(|file| file.parent()).map(Path::to_owned).unwrap_or_default();
-        let mut options: Vec<OsString> = Vec::new();
-        if let Some(file) = env_file {
-            options.extend(["--env-file".into(), beside_its_folder(file)?.into()]);
-        }
-        let mut only_first = options.clone();
-        only_first.extend(files.iter().take(1).flat_map(|file| ["--file".into(), file.into()]));
+        let env_file = env_file.map(beside_its_folder).transpose()?;
         // Only if it finds a file by itself does it add that one's override.
         let defaults = default_files(&folder);
-        if files.len() == 1 && files.first() == defaults.first() {
-            files = defaults;
-        } else {
-            options.extend(files.iter().flat_map(|file| ["--file".into(), file.into()]));
+        let is_default = files.len() == 1 && files.first() == defaults.first();
+        let options = options(if is_default { &[] } else { &files }, env_file.as_deref());
+        let unnamed = Vec::from_iter(defaults.into_iter().skip(1).filter(|_| is_default));
+        files.extend(unnamed.clone());
+        Ok(Self { compose: Compose::find(folder, options)?, files, env_file, unnamed })
+    }
+
+    /// The same without the later files, if there are any.
+    pub(crate) fn first_alone(&self) -> Option<Self> {
+        let [first, _, ..] = self.files.as_slice() else { return None };
+        let files = vec![first.clone()];
+        let compose = self.compose.with_options(options(&files, self.env_file.as_deref()));
+        Some(Self { compose, files, env_file: self.env_file.clone(), unnamed: Vec::new() })
+    }
+
+    /// Which files are read, and which are not, where a user may think otherwise.
+    pub(super) fn notes(&self, root: &Path) -> Vec<String> {
+        let mut notes = Vec::new();
+        for file in &self.unnamed {
+            notes.push(format!("{} is read too, as Compose does", shown(file, root)));
         }
-        let compose = Compose::find(folder, options)?;
-        let first_alone = (files.len() > 1).then(|| compose.with_options(only_first));
-        Ok(Self { compose, files, first_alone })
+        notes.extend(self.unread_note(root));
+        if self.env_file.is_none() && self.compose.folder != root && root.join(".env").is_file() {
+            let note =
+                ".env is not read, as it is not beside the Compose file; --env-file .env reads it";
+            notes.push(note.to_owned());
+        }
+        notes
     }
 
     /// Names the other Compose files beside the first, such as `compose.prod.yaml`.
-    pub(super) fn unread_note(&self, root: &Path) -> Option<String> {
+    fn unread_note(&self, root: &Path) -> Option<String> {
         let is_for_compose = |path: &PathBuf| {
             let name = shown(path, &self.compose.folder);
             name.contains("compose") && (name.ends_with(".yml") || name.ends_with(".yaml"))
@@ -65,6 +81,17 @@ impl Inputs {
         }
         command + " up"
     }
+}
+
+fn options(files: &[PathBuf], env_file: Option<&Path>) -> Vec<OsString> {
+    let mut options = Vec::new();
+    for file in files {
+        options.extend(["--file".into(), file.into()]);
+    }
+    if let Some(file) = env_file {
+        options.extend(["--env-file".into(), file.into()]);
+    }
+    options
 }
 
 pub(super) fn shown(path: &Path, folder: &Path) -> String {

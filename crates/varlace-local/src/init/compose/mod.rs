@@ -3,7 +3,6 @@
 //! Compose is asked twice. The files as they were written say which `${NAME}` is in which value, and
 //! so give the references. The files as they would run say what each value must come to.
 
-mod beneath;
 mod files;
 mod inputs;
 mod output;
@@ -17,7 +16,8 @@ use std::path::{Path, PathBuf};
 use varlace::{Dialect, Kind};
 
 use self::files::Files;
-use self::inputs::{Inputs, shown};
+pub(super) use self::inputs::Inputs;
+use self::inputs::shown;
 use self::output::{AsRun, RunService};
 use self::services::Reader;
 use super::passes::kind_of;
@@ -26,21 +26,12 @@ use super::{bad_import, listing};
 use crate::Result;
 use crate::compose::{COMPOSE_GROUP, Names};
 
-pub(super) fn read(root: &Path, paths: &[PathBuf], env_file: Option<&Path>) -> Result<Sketch> {
-    let mut inputs = Inputs::new(paths, env_file)?;
+pub(super) fn read(root: &Path, mut inputs: Inputs) -> Result<Sketch> {
     let mut sketch = Sketch::new(Dialect::standard());
     sketch.heading.push(("host", "{slug}"));
     sketch.start_command = Some(inputs.start_command(root));
-    for file in inputs.files.iter().skip(paths.len()) {
-        sketch.notes.push(format!("{} is read too, as Compose does", shown(file, root)));
-    }
-    sketch.notes.extend(inputs.unread_note(root));
-    if env_file.is_none() && inputs.compose.folder != root && root.join(".env").is_file() {
-        let note =
-            ".env is not read, as it is not beside the Compose file; --env-file .env reads it";
-        sketch.notes.push(note.to_owned());
-    }
-    let files = Files::read(&inputs, env_file, &mut sketch)?;
+    sketch.notes.extend(inputs.notes(root));
+    let files = Files::read(&inputs, &mut sketch)?;
     if files.services.is_empty() {
         return Err(bad_import("the Compose file has no services"));
     }
@@ -54,9 +45,8 @@ pub(super) fn read(root: &Path, paths: &[PathBuf], env_file: Option<&Path>) -> R
     for (path, group) in &groups {
         reader.add_group(path, group)?;
     }
-    for ((name, service), slug) in files.services.iter().zip(slugs.values()) {
+    for (service, slug) in files.services.values().zip(slugs.values()) {
         reader.add_service(slug, service)?;
-        reader.add_overridden(name, slug)?;
         reader
             .sketch
             .services

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use varlace::Address;
 
-use super::beneath::overridden;
 use super::files::{Files, ServiceFiles};
 use super::vars::from_shell;
 use crate::Result;
@@ -46,18 +45,6 @@ impl Reader<'_> {
                 None => self.add_file(entries, name, &taken)?,
             }
             taken.extend(entries.iter().map(|entry| entry.key.as_str()));
-        }
-        Ok(())
-    }
-
-    /// Marks what the later Compose files set, and adds what the first has in its place.
-    pub(super) fn add_overridden(&mut self, name: &str, slug: &str) -> Result<()> {
-        for (key, beneath) in overridden(self.files, name) {
-            self.sketch.overridden.insert(Address::new(Some(slug), key));
-            if let Some(entry) = beneath {
-                let variable = self.variable(entry, slug)?;
-                self.sketch.insert(&Sketch::beneath(slug), key, variable);
-            }
         }
         Ok(())
     }

@@ -41,13 +41,18 @@ pub(super) fn withhold_what_they_lack(sketch: &mut Sketch) {
             own.iter().filter(|(_, variable)| has_value(variable)).map(|(key, _)| key.clone()),
         );
 
-        // PostgreSQL's image has the kind's user by default, and names its database after the user.
+        // PostgreSQL's image has the user `postgres` by default, and names its database after the user.
         let is_default =
             |key: &str| !own.contains_key(key) && !own.contains_key(&format!("{key}_FILE"));
         if database.variables.contains_key("POSTGRES_USER") && valued.contains("POSTGRES_PASSWORD")
         {
-            valued.extend(is_default("POSTGRES_USER").then(|| "POSTGRES_USER".to_owned()));
-            if is_default("POSTGRES_DB") && valued.contains("POSTGRES_USER") {
+            let (has_default_user, has_default_name) =
+                (is_default("POSTGRES_USER"), is_default("POSTGRES_DB"));
+            if has_default_user {
+                own.insert("POSTGRES_USER".to_owned(), Variable::text("postgres"));
+                valued.insert("POSTGRES_USER".to_owned());
+            }
+            if has_default_name && valued.contains("POSTGRES_USER") {
                 own.insert(
                     "POSTGRES_DB".to_owned(),
                     Variable::reference(Address::new(Some(name), "POSTGRES_USER")),
