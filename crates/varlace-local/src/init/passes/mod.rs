@@ -1,12 +1,14 @@
 //! What is made of a sketch, whichever files it came from.
 
+mod clients;
 mod databases;
+mod homes;
 mod hosts;
 mod kinds;
-mod passwords;
 mod ports;
 mod remarks;
 mod secrets;
+mod urls;
 
 pub(super) use self::kinds::kind_of;
 use super::sketch::Sketch;
@@ -18,9 +20,9 @@ pub(super) fn run(sketch: &mut Sketch, said: Said<'_>) {
     let can_wire = sketch.dialect.syntax.strings;
     if can_wire {
         sketch.default_optional_references();
-        passwords::move_to_databases(sketch);
-        passwords::link_clients(sketch);
-        passwords::encode_in_urls(sketch);
+        homes::move_to_databases(sketch);
+        clients::link(sketch);
+        urls::encode_passwords(sketch);
     }
     databases::keep_passwords_as_draws(sketch);
     databases::withhold_what_they_lack(sketch);

@@ -7,8 +7,8 @@ use varlace::ast::{Expression, MASK, Segment, Term};
 use varlace::grammar::Syntax;
 use varlace::redact::{Redactor, is_harmless, names_a_secret};
 
-use super::passwords::in_urls;
 use super::remarks::may_hold_a_secret;
+use super::urls::in_urls;
 use crate::init::listing;
 use crate::init::piece::Piece;
 use crate::init::sketch::{Content, Sketch, Variable};

@@ -1,5 +1,8 @@
 //! `init --from`, with the real Compose as the judge.
 
+mod overrides;
+mod running;
+
 use std::collections::BTreeMap;
 
 use serde_json::Value;
@@ -12,8 +15,8 @@ use crate::sandbox::{Sandbox, run, succeed};
 fn the_tutorial_and_the_readme_are_true() {
     for page in ["docs/tutorial.md", "README.md"] {
         let user = Sandbox::of_files(&[
-            ("notes/compose.yaml", include_str!("../../examples/notes/compose.yaml")),
-            ("notes/.env", include_str!("../../examples/notes/.env")),
+            ("notes/compose.yaml", include_str!("../../../examples/notes/compose.yaml")),
+            ("notes/.env", include_str!("../../../examples/notes/.env")),
         ]);
         follow(page, &user, &user.path("notes"));
     }
@@ -317,88 +320,6 @@ fn where_compose_reads_a_line_otherwise_it_wins() {
 
 #[test]
 #[ignore = "needs docker-compose"]
-fn containers_get_what_varlace_has_now_and_not_what_the_files_had() {
-    let (user, _) = moved_in(&[("compose.yaml", DATABASES)], &[]);
-    let odd = "a'\"\\ $b ${c} #\r\n\u{7f}\u{85}\u{2028}\u{feff}é🌷: ";
-    succeed(&mut user.varlace("set --local celery-worker ODD"), odd);
-    user.ok("rotate main-db MYSQL_PASSWORD --force");
-    let password = &user.values("main-db")["MYSQL_PASSWORD"];
-    let services = composed(&user, "");
-    let worker = &services["celery_worker"]["environment"];
-    assert_eq!(services["main_db"]["environment"]["MYSQL_PASSWORD"], **password);
-    assert_eq!(worker["DB_PASSWORD"], **password);
-    assert_eq!(worker["ODD"], odd.replace('$', "$$"));
-    assert!(worker["PORT"].is_null() && worker["VARLACE_SERVICE_NAME"].is_null());
-
-    let ran = user.ok("compose --mask config");
-    assert!(
-        ran.err.contains("varlace's win: celery-worker.DB_PASSWORD, main-db.MYSQL_PASSWORD\n"),
-        "{}",
-        ran.err
-    );
-    let log = ran.out;
-    assert!(log.contains("DB_PASSWORD: ***") && !log.contains(password) && !log.contains("4471"));
-    user.append("[environments.production]");
-    user.refuses("-e production compose config", "unset");
-}
-
-#[test]
-#[ignore = "needs docker-compose"]
-fn it_lays_its_file_over_those_that_compose_would_read() {
-    let user = Sandbox::of_files(&[
-        (
-            "deploy/stack.yml",
-            "services: { vars: { image: app, environment: [A=old], volumes: ['${HOME}/a:/a'] } }",
-        ),
-        ("more.yml", "services: { added: { image: app, environment: [B=own] } }"),
-    ]);
-    let told = user.ok("init --from deploy/stack.yml").err;
-    assert!(told.contains("`varlace compose -f deploy/stack.yml up`"), "{told}");
-    assert!(!user.read("varlace.toml").contains("HOME"));
-    user.ok("set vars-2 A new");
-    user.refuses("compose config", "compose");
-    for options in
-        ["-f deploy/stack.yml -f more.yml", "--dry-run -p name --file=deploy/stack.yml -fmore.yml"]
-    {
-        let services = composed(&user, options);
-        assert_eq!(
-            [&services["vars"]["environment"]["A"], &services["added"]["environment"]["B"]],
-            ["new", "own"]
-        );
-    }
-    let mut listed = user.varlace("compose --mask config");
-    let ran = succeed(listed.env("COMPOSE_FILE", "deploy/stack.yml:more.yml"), "");
-    assert!(ran.out.contains("A: new") && ran.err.contains("gives them: added"), "{}", ran.err);
-}
-
-#[test]
-#[ignore = "needs docker-compose"]
-fn an_overrides_values_stay_out_of_other_environments() {
-    let base = "services: { web: { image: app, environment: [DEBUG=false, 'SMTP_HOST=${SMTP_HOST}', API_KEY=tulip-4471, PORT=80] } }";
-    let over = "services: { web: { env_file: dev.env, environment: [DEBUG=true, SMTP_HOST=mail, API_KEY=poppy-9023] }, mail: { image: mail } }";
-    let files = [
-        ("compose.yaml", base),
-        ("compose.override.yaml", over),
-        ("compose.prod.yaml", "services: {}"),
-        (".env", "SMTP_HOST=smtp.example"),
-        ("dev.env", "AUTH_BYPASS=true\nDEV_TOKEN=aster-1188"),
-    ];
-    let (user, told) = moved_in(&files, &[]);
-    assert!(told.contains("under [environments]: compose.prod.yaml\n"), "{told}");
-    let config = user.read("varlace.toml");
-    assert!(["4471", "9023", "1188"].iter().all(|text| !config.contains(text)), "{config}");
-
-    user.append("[environments.production]");
-    user.refuses("-e production resolve web", "unset");
-    user.ok("-e production set web API_KEY lupin");
-    let values = user.values("web -e production");
-    assert_eq!([&values["DEBUG"], &values["SMTP_HOST"]], ["false", "smtp.example"]);
-    assert!(!values.contains_key("AUTH_BYPASS") && !values.contains_key("DEV_TOKEN"));
-    assert_eq!(user.ok("check").out, "errors: 0, warnings: 0\n");
-}
-
-#[test]
-#[ignore = "needs docker-compose"]
 fn a_password_that_is_only_a_default_is_one_variable_too() {
     let compose = "
 services:
@@ -413,79 +334,4 @@ services:
     let (api, password) = (user.values("api"), &user.values("db")["POSTGRES_PASSWORD"]);
     assert_eq!([&api["BACKUP"], &api["DB_PASSWORD"], &api["OWN"]], [password, password, "other"]);
     assert_eq!(composed(&user, "")["db"]["command"][1], **password);
-}
-
-/// Moves a base and its override in, and adds production.
-fn with_production(base: &str, over: &str, more: &[(&str, &str)]) -> (Sandbox, String) {
-    let (base, over) = (format!("services: {{ {base} }}"), format!("services: {{ {over} }}"));
-    let files = [&[("compose.yaml", &*base), ("compose.override.yaml", &over)], more].concat();
-    let (user, told) = moved_in(&files, &[]);
-    assert_eq!(user.ok("check").out, "errors: 0, warnings: 0\n");
-    user.append("[environments.production]");
-    user.ok("-e production apply");
-    (user, told)
-}
-
-#[test]
-#[ignore = "needs docker-compose"]
-fn a_database_and_its_client_agree_with_and_without_an_override() {
-    let with = |password: &str| {
-        format!(
-            "db: {{ image: postgres, environment: ['POSTGRES_PASSWORD={password}'] }}, web: {{ image: app, environment: ['DB_PASSWORD={password}'] }}"
-        )
-    };
-    for base in ["${PW}", "${OTHER:-aster-1188}", "aster-1188"] {
-        let (user, _) =
-            with_production(&with(base), &with("tulip-4471"), &[(".env", "PW=poppy-9023")]);
-        for name in ["development", "production"] {
-            user.ok(&format!("-e {name} rotate db POSTGRES_PASSWORD --force"));
-            let of = |service: &str| user.values(&format!("{service} -e {name}"));
-            assert_eq!(of("db")["POSTGRES_PASSWORD"], of("web")["DB_PASSWORD"]);
-        }
-    }
-}
-
-#[test]
-#[ignore = "needs docker-compose"]
-fn production_has_no_database_or_login_that_only_the_override_has() {
-    let base = "web: { image: 'app:${TAG:-stable}', environment: { DB_HOST: db.example, DB_PASSWORD: '${PW}' } }, pg: { image: postgres }";
-    let over = "web: { image: 'app:${TAG:-dev}', environment: { DB_HOST: db, PORT: 3000 } },
-        db: { image: postgres, environment: { POSTGRES_PASSWORD: '${PW}' } },
-        pg: { environment: { POSTGRES_PASSWORD: poppy-9023 } }";
-    let (user, _) = with_production(base, over, &[(".env", "PW=tulip-4471")]);
-    user.refuses("-e production resolve db", "unknown_service");
-    user.refuses("-e production resolve web", "unset");
-    user.ok("-e production set vars PW aster-1188");
-    let web = user.values("web -e production");
-    assert!(web["DB_PASSWORD"] == "aster-1188" && !web.contains_key("PORT"));
-    assert!(!user.values("pg -e production").keys().any(|key| key.starts_with("POSTGRES")));
-    assert_eq!(user.values("vars -e production")["TAG"], "stable");
-}
-
-#[test]
-#[ignore = "needs docker-compose"]
-fn what_an_override_takes_away_stays_in_the_base() {
-    let base = "web: { image: app, env_file: prod.env }, job: { image: app, env_file: prod.env }";
-    let over = "web: { env_file: !override [dev.env] }, job: { env_file: !reset [] }";
-    let files = [("prod.env", "JWT_SECRET=tulip-4471\nSECURE=true"), ("dev.env", "DEBUG=true")];
-    let (user, told) = with_production(base, over, &files);
-    assert!(told.contains("has them: prod-env.JWT_SECRET"), "{told}");
-    assert!(!user.values("web").contains_key("SECURE"));
-    user.ok("-e production set prod-env JWT_SECRET poppy-9023");
-    let web = user.values("web -e production");
-    assert!(
-        web["SECURE"] == "true" && web["JWT_SECRET"] == "poppy-9023" && !web.contains_key("DEBUG")
-    );
-}
-
-#[test]
-#[ignore = "needs docker-compose"]
-fn a_first_file_that_cannot_stand_alone_is_named() {
-    let (base, over) = (
-        "web: { image: app, env_file: none.env }",
-        "web: { env_file: !reset [], environment: [A=1] }",
-    );
-    let (user, told) = with_production(base, over, &[]);
-    assert!(told.contains("are in the base of the config"), "{told}");
-    assert_eq!(user.values("web -e production")["A"], "1");
 }

@@ -1,17 +1,17 @@
-//! A database's password becomes one variable, the database's own, to which its clients refer.
+//! Where a client repeats a database's password, it gets a reference to that.
 //!
 //! To be equal is not enough: a key or a URL must also say that it is for that database.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use varlace::{Address, Kind};
 
 use super::databases::passwords;
 use super::hosts::{hosts_in, names_a_host};
 use super::kinds::{KINDS, Marks};
-use crate::init::piece::{self, Fallback, GAP, Piece, Reference};
-use crate::init::sketch::{Content, Sketch, Variable};
+use super::urls::encoded;
+use crate::init::piece::{self, Piece, Reference};
+use crate::init::sketch::{Content, Sketch};
 
 const THIS_MACHINE: [&str; 2] = ["localhost", "127.0.0.1"];
 
@@ -28,65 +28,7 @@ struct Password {
 /// What each variable resolves to.
 type Texts = BTreeMap<Address, String>;
 
-/// Where a database has `${NAME}` for its password, the two change places.
-pub(super) fn move_to_databases(sketch: &mut Sketch) {
-    for (home, _) in passwords(sketch) {
-        move_default_to(sketch, &home);
-        let old = sketch.holder(&home).clone();
-        let is_in_a_group = old
-            .service()
-            .and_then(|name| sketch.services.get(name))
-            .is_some_and(|service| service.settings.kind == Kind::Group);
-        let Some(variable) = sketch
-            .get_mut(&old)
-            .filter(|variable| is_in_a_group && !matches!(variable.content, Content::Optional))
-        else {
-            continue;
-        };
-        let mut moved = std::mem::replace(variable, copy_of(&home));
-        if let Some(variable) = sketch.get_mut(&home) {
-            moved.description = moved.description.or(variable.description.take());
-            moved.local = variable.local.take().or(moved.local);
-            *variable = moved;
-        }
-        for reference in sketch.references_mut().filter(|reference| reference.target == old) {
-            reference.target = home.clone();
-        }
-    }
-}
-
-/// Where it has `${NAME:-text}` and that name has no value, the text is its password. So it is for all who say the same.
-fn move_default_to(sketch: &mut Sketch, home: &Address) {
-    let Some(own) = sketch.get(home).and_then(Variable::whole_reference).cloned() else { return };
-    let Some(Fallback::Text(text)) = &own.default else { return };
-    let has_no_value =
-        |name: &Variable| matches!(name.content, Content::Optional) && name.local.is_none();
-    if text.is_empty() || !sketch.get(&own.target).is_some_and(has_no_value) {
-        return;
-    }
-    let mut has_other_uses = false;
-    for reference in sketch.references_mut().filter(|reference| reference.target == own.target) {
-        if *reference == own {
-            *reference = Reference::to(home.clone());
-        } else {
-            has_other_uses = true;
-        }
-    }
-    if let Some(variable) = sketch.get_mut(home) {
-        variable.content = Content::Value(piece::of_text(text));
-    }
-    if !has_other_uses && let Some(name) = sketch.get_mut(&own.target) {
-        *name = copy_of(home);
-    }
-}
-
-/// For Compose, which may have the name in a command.
-fn copy_of(home: &Address) -> Variable {
-    let description = Some(format!("Only a copy. To change it, change {home}."));
-    Variable { description, ..Variable::reference(home.clone()) }
-}
-
-pub(super) fn link_clients(sketch: &mut Sketch) {
+pub(super) fn link(sketch: &mut Sketch) {
     let (known, texts) = (known_passwords(sketch), sketch.resolved(&Texts::new()));
     let mut own = BTreeSet::from_iter(passwords(sketch).into_iter().map(|(address, _)| address));
     own.extend(known.iter().map(|password| password.address.clone()));
@@ -241,46 +183,4 @@ fn in_login(password: &Password, flat: &str) -> Vec<(std::ops::Range<usize>, Pie
         }
     }
     found
-}
-
-/// As the filter `urlencode` gives it.
-fn encoded(text: &str) -> String {
-    const ENCODED: &percent_encoding::AsciiSet =
-        &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-    utf8_percent_encode(text, ENCODED).to_string()
-}
-
-/// The references that are the password of a URL.
-pub(super) fn in_urls(pieces: &[Piece]) -> Vec<usize> {
-    let flat = piece::flat(pieces);
-    let gaps = pieces.iter().enumerate().filter(|(_, piece)| !matches!(piece, Piece::Text(_)));
-    let is_password = |at: usize| {
-        let (before, after) =
-            (flat.get(..at).unwrap_or_default(), flat.get(at + 1..).unwrap_or_default());
-        before.ends_with(':') && after.starts_with('@') && before.contains("://")
-    };
-    let places = gaps.zip(flat.match_indices(GAP));
-    places.filter(|&(_, (at, _))| is_password(at)).map(|((index, _), _)| index).collect()
-}
-
-/// Adds `urlencode` where that changes nothing today, so that a later password with `@` or `/` breaks no URL.
-pub(super) fn encode_in_urls(sketch: &mut Sketch) {
-    let texts = sketch.resolved(&Texts::new());
-    let locals = Texts::from_iter(
-        sketch.all().filter_map(|(address, variable)| Some((address, variable.local.clone()?))),
-    );
-    let stays = |text: Option<&String>| text.is_none_or(|text| encoded(text) == *text);
-    for (_, variable) in sketch.all_mut() {
-        let Content::Value(pieces) = &mut variable.content else { continue };
-        for index in in_urls(pieces) {
-            let Some(Piece::Reference(reference)) = pieces.get_mut(index) else { continue };
-            let default = match &reference.default {
-                Some(Fallback::Text(text)) => Some(text),
-                Some(Fallback::Variable(other)) => texts.get(other),
-                None => None,
-            };
-            let today = [texts.get(&reference.target), locals.get(&reference.target), default];
-            reference.is_encoded |= today.into_iter().all(stays);
-        }
-    }
 }
