@@ -33,7 +33,9 @@ mod stranded;
 mod words;
 
 pub use check::Report;
-pub use compose::{COMPOSE_GROUP, ComposeCall, ComposeOverlay, Container};
+pub use compose::{
+    COMPOSE_GROUP, ComposeCall, ComposeOverlay, Container, compose_group, compose_shell_values,
+};
 pub use config::{CONFIG_SCHEMA, read_template};
 pub use diagnostic::{Diagnostic, Error, Location, Result};
 pub use diff::{Diff, Different, Only};

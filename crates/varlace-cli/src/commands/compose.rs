@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::process::ExitCode;
 
-use varlace::{Address, Environment, Kind, Service};
-use varlace_local::{COMPOSE_GROUP, ComposeCall, ComposeOverlay, Value};
+use varlace::Address;
+use varlace_local::{
+    COMPOSE_GROUP, ComposeCall, ComposeOverlay, compose_group, compose_shell_values,
+};
 
 use super::run::{Secrets, masking};
 use super::values::release;
@@ -24,13 +26,13 @@ pub(super) fn compose(global: &Global, compose: &Compose) -> Outcome<ExitCode> {
 fn prepare(global: &Global, compose: &Compose) -> Outcome<(Launch, Secrets)> {
     let project = global.project()?;
     let (loaded, commit) = (global.load_to_release(&project)?, global.commit(project.root()));
-    let of_the_shell = shell_values(loaded.environment());
+    let of_the_shell = compose_shell_values(loaded.environment());
     note("these have the value of your shell", of_the_shell.iter().map(|value| &value.address));
     let loaded = loaded.with_values(&of_the_shell)?;
     let (environment, mut secrets) = (loaded.environment(), Secrets::default());
 
     let mut variables = BTreeMap::new();
-    if group(environment).is_some() {
+    if compose_group(environment).is_some() {
         variables = release(&loaded, COMPOSE_GROUP, commit.as_deref(), |release| {
             secrets.add(release);
             Ok(release.iter().map(|(key, value)| (key.into(), value.expose().into())).collect())
@@ -62,22 +64,6 @@ fn prepare(global: &Global, compose: &Compose) -> Outcome<(Launch, Secrets)> {
     words.extend(after.into_iter().map(Given::text));
     let variables = variables.into_iter().map(|(key, text)| (key, Given::text(text))).collect();
     Ok((Launch { words, variables }, secrets))
-}
-
-fn group(environment: &Environment) -> Option<&Service> {
-    environment.service(COMPOSE_GROUP).filter(|group| group.settings.kind == Kind::Group)
-}
-
-/// The shell wins over the group, as it does over `.env` in `TAG=2 docker compose up`.
-fn shell_values(environment: &Environment) -> Vec<Value> {
-    let mut values = Vec::new();
-    for key in group(environment).into_iter().flat_map(|group| group.variables.keys()) {
-        if let Some(text) = std::env::var(key).ok().filter(|text| !text.is_empty()) {
-            let address = Address::new(Some(COMPOSE_GROUP), key);
-            values.push(Value { address, text: text.into(), literal: true, secret: None });
-        }
-    }
-    values
 }
 
 fn note(what: &str, names: impl IntoIterator<Item = impl Display>) {

@@ -6,7 +6,7 @@ use std::path::Path;
 use varlace::{Address, Kept, Kind, Options, Set};
 
 use super::gate::{Draft, Editor};
-use super::values::{Value, as_change};
+use super::values::Value;
 use crate::config::check_environment_name;
 use crate::init::{Content, InitOptions, Sketch, lock_without_config, sketch};
 use crate::load::{configure, draws};
@@ -114,13 +114,8 @@ fn local_values(loaded: &Loaded<'_>, sketch: &Sketch) -> Result<LocalFile> {
             values.push(Value { address, text: text.as_str().into(), literal: true, secret: None });
         }
     }
-    let changes = values.iter().map(|value| as_change(loaded, value));
-    let engine = &loaded.project.engine;
-    let evaluated = engine.evaluate(loaded.environment(), changes, Options::default())?;
-    for Value { address, .. } in &values {
-        if let Some(variable) = evaluated.stored(address) {
-            file.put(&loaded.state, address, variable.clone());
-        }
+    for (address, variable) in loaded.evaluated(&values)? {
+        file.put(&loaded.state, &address, variable);
     }
     Ok(file)
 }

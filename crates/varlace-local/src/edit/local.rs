@@ -23,15 +23,24 @@ impl Loaded<'_> {
 
     /// All that would lie over the committed values, and the plan that leads there.
     fn plan_overrides(&self, values: &[Value]) -> Result<(BTreeMap<Address, Variable>, Plan)> {
-        let engine = &self.project.engine;
-        let changes = values.iter().map(|value| as_change(self, value));
-        let evaluated = engine.evaluate(self.environment(), changes, Options::default())?;
         let mut all = self.overrides.as_ref().map(|old| old.values.clone()).unwrap_or_default();
-        for Value { address, .. } in values {
-            all.extend(evaluated.stored(address).map(|value| (address.clone(), value.clone())));
-        }
-        let plan = engine.compare(self.environment(), &self.overlaid(&all)?)?;
+        all.extend(self.evaluated(values)?);
+        let plan = self.project.engine.compare(self.environment(), &self.overlaid(&all)?)?;
         Ok((all, plan))
+    }
+
+    /// The variables that these values are stored as.
+    pub(super) fn evaluated(&self, values: &[Value]) -> Result<BTreeMap<Address, Variable>> {
+        let changes = values.iter().map(|value| as_change(self, value));
+        let after =
+            self.project.engine.evaluate(self.environment(), changes, Options::default())?;
+        let mut variables = BTreeMap::new();
+        for Value { address, .. } in values {
+            if let Some(variable) = after.stored(address) {
+                variables.insert(address.clone(), variable.clone());
+            }
+        }
+        Ok(variables)
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use varlace::ast::Stored;
 use varlace::{Change, Plan, Set, Variable, Written};
 
 use super::gate::{Draft, Editor};
@@ -132,12 +131,13 @@ impl Editor {
         }
         let rotate = Change::Rotate { service: address.service.clone(), key: address.key.clone() };
         let is_set = loaded.is_set(address);
-        let plan = self.project().engine.apply(loaded.environment(), [rotate]).map_err(|refused| {
-            let is_text = |value: &Stored| !value.has_opener() && value.produced().next().is_none();
-            let is_typed = loaded.committed.stored(address).and_then(Variable::value).is_some_and(is_text);
-            let help = "`set` it to a new value. If any random one will do, that is '${{ secret(32) }}'";
-            if is_set && is_typed { Error::from(refused).with_help(help) } else { refused.into() }
-        })?;
+        let plan = match self.project().engine.apply(loaded.environment(), [rotate]) {
+            Err(refused) if is_set && is_only_text(&loaded, address) => {
+                let help = "`set` it to a new value. If any random one will do, that is '${{ secret(32) }}'";
+                return Err(Error::from(refused).with_help(help));
+            }
+            plan => plan?,
+        };
         let mut state = loaded.state;
         match plan.environment().stored(address) {
             Some(variable) if is_set => state.put(Slot::set(address.clone()), variable.clone()),
@@ -146,6 +146,11 @@ impl Editor {
         }
         self.save(naming(state, [address])).map(|()| plan)
     }
+}
+
+fn is_only_text(loaded: &Loaded<'_>, address: &Address) -> bool {
+    let value = loaded.committed.stored(address).and_then(Variable::value);
+    value.is_some_and(|value| !value.has_opener() && value.produced().next().is_none())
 }
 
 fn naming<'a>(state: State, named: impl IntoIterator<Item = &'a Address>) -> Draft<'static> {

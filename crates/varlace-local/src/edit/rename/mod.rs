@@ -78,10 +78,11 @@ impl Editor {
         let (mut edits, mut states, mut hosts) = (Edits::default(), Vec::new(), BTreeMap::new());
         let mut local_files = BTreeMap::new();
         for loaded in &all {
+            let own = local::readable(loaded);
             if !is_done_by_hand {
-                local::check_name_is_free(loaded, renaming)?;
+                local::check_name_is_free(loaded, &own, renaming)?;
             }
-            if let Some(text) = local::moved_without_state(loaded, renaming)? {
+            if let Some(text) = local::moved_without_state(loaded, own, renaming)? {
                 local_files.insert(loaded.state.environment.clone(), text);
             }
             if is_done_by_hand && !may_follow(&loaded.state, renaming) {

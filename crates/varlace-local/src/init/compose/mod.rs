@@ -47,13 +47,6 @@ pub(super) fn read(root: &Path, mut inputs: Inputs) -> Result<Sketch> {
     }
     for (service, slug) in files.services.values().zip(slugs.values()) {
         reader.add_service(slug, service)?;
-        reader
-            .sketch
-            .services
-            .entry(slug.clone())
-            .or_default()
-            .commands
-            .clone_from(&service.commands);
     }
     let notes = reader.scope.notes();
     sketch.notes.extend(notes);

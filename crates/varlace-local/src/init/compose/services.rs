@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use varlace::Address;
 
 use super::files::{Files, ServiceFiles};
-use super::vars::from_shell;
 use crate::Result;
-use crate::compose::COMPOSE_GROUP;
+use crate::compose::{COMPOSE_GROUP, from_shell};
 use crate::init::dotenv::Entry;
 use crate::init::scope::{Binding, Scope};
 use crate::init::sketch::{Content, Sketch, Variable};
@@ -28,6 +27,8 @@ impl Reader<'_> {
 
     /// The strongest come first, and a key that has a value keeps it.
     pub(super) fn add_service(&mut self, name: &str, service: &ServiceFiles) -> Result<()> {
+        self.sketch.services.entry(name.to_owned()).or_default().commands =
+            service.commands.clone();
         let mut taken = BTreeSet::new();
         for entry in &service.environment {
             let variable = self.variable(entry, name)?;

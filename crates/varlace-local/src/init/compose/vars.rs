@@ -6,7 +6,7 @@ use varlace::Address;
 
 use super::files::Files;
 use crate::Result;
-use crate::compose::COMPOSE_GROUP;
+use crate::compose::{COMPOSE_GROUP, from_shell};
 use crate::init::interpolation::{self, Operation, Part, Use};
 use crate::init::piece::{Fallback, Piece};
 use crate::init::scope::{Binding, Scope};
@@ -137,9 +137,4 @@ fn lacking<'a>(uses: &[&'a Use], is_set: bool, stands_alone: bool) -> Lacking<'a
         _ if is_set && uses.iter().all(|used| !used.minds_empty) => Lacking::Empty,
         _ => Lacking::Optional,
     }
-}
-
-/// What the user's shell has under this name, which Compose would take before all else.
-pub(super) fn from_shell(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|text| !text.is_empty() && name != crate::Keyring::VARIABLE)
 }
