@@ -53,14 +53,26 @@ impl Loaded<'_> {
     /// most `limit`. None is run for a release that would fail anyway.
     pub fn fetch(&self, service: &str, commit: Option<&str>, limit: Duration) -> Result<Supplied> {
         let mut supplied = Supplied::new();
+        self.fetch_more(&mut supplied, service, commit, limit).map(|()| supplied)
+    }
+
+    /// The same for one of several releases: it adds only what `supplied` lacks.
+    pub fn fetch_more(
+        &self,
+        supplied: &mut Supplied,
+        service: &str,
+        commit: Option<&str>,
+        limit: Duration,
+    ) -> Result<()> {
         // Only the config has any, and to find what a release needs is to resolve it.
         if self.layered.outside().next().is_none() {
-            return Ok(supplied);
+            return Ok(());
         }
         // If this fails, so does the release, which says why.
-        let needs = self.project.engine.needs(self.environment(), service).unwrap_or_default();
+        let mut needs = self.project.engine.needs(self.environment(), service).unwrap_or_default();
+        needs.retain(|address| !supplied.has(address));
         if needs.is_empty() {
-            return Ok(supplied);
+            return Ok(());
         }
         self.check_not_lost()?;
         self.check_readable(service, commit)?;
@@ -76,7 +88,7 @@ impl Loaded<'_> {
                 }
             }
         }
-        Error::if_any(failures).map(|()| supplied)
+        Error::if_any(failures)
     }
 
     /// A release stops at the first pending value. This names the key, or every missing draw.

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::process::ExitCode;
 
-use varlace::Address;
+use varlace::{Address, Supplied};
 use varlace_local::{
     COMPOSE_GROUP, ComposeCall, ComposeOverlay, compose_group, compose_shell_values,
 };
 
 use super::run::{Secrets, masking};
-use super::values::release;
+use super::values::release_sharing;
 use crate::arguments::{Compose, Global};
 use crate::child::{self, Given, Launch};
 use crate::failure::Outcome;
@@ -30,13 +30,15 @@ fn prepare(global: &Global, compose: &Compose) -> Outcome<(Launch, Secrets)> {
     note("these have the value of your shell", of_the_shell.iter().map(|value| &value.address));
     let loaded = loaded.with_values(&of_the_shell)?;
     let (environment, mut secrets) = (loaded.environment(), Secrets::default());
+    let mut supplied = Supplied::new();
 
     let mut variables = BTreeMap::new();
     if compose_group(environment).is_some() {
-        variables = release(&loaded, COMPOSE_GROUP, commit.as_deref(), |release| {
-            secrets.add(release);
-            Ok(release.iter().map(|(key, value)| (key.into(), value.expose().into())).collect())
-        })?;
+        variables =
+            release_sharing(&loaded, &mut supplied, COMPOSE_GROUP, commit.as_deref(), |release| {
+                secrets.add(release);
+                Ok(release.iter().map(|(key, value)| (key.into(), value.expose().into())).collect())
+            })?;
     }
     let call = ComposeCall::new(&global.folder, &compose.arguments, variables.clone())?;
 
@@ -47,7 +49,7 @@ fn prepare(global: &Global, compose: &Compose) -> Outcome<(Launch, Secrets)> {
             strangers.push(container.name);
             continue;
         };
-        release(&loaded, service, commit.as_deref(), |release| {
+        release_sharing(&loaded, &mut supplied, service, commit.as_deref(), |release| {
             secrets.add(release);
             overlay.add(&container.name, environment, service, release);
             let keys = container.overruled(release).into_iter();

@@ -12,9 +12,14 @@ use crate::failure::{Failure, Outcome};
 
 const LIMIT: Duration = Duration::from_secs(30);
 
-pub(super) fn fetch(loaded: &Loaded<'_>, service: &str, commit: Option<&str>) -> Outcome<Supplied> {
+pub(super) fn fetch(
+    loaded: &Loaded<'_>,
+    supplied: &mut Supplied,
+    service: &str,
+    commit: Option<&str>,
+) -> Outcome {
     let echoing = File::open("/dev/tty").ok().filter(|terminal| echoes(terminal) == Some(true));
-    let fetched = loaded.fetch(service, commit, limit()?);
+    let fetched = loaded.fetch_more(supplied, service, commit, limit()?);
     // A provider that is killed at a hidden prompt cannot turn the echo on again.
     if let Some(terminal) =
         echoing.filter(|terminal| fetched.is_err() && echoes(terminal) == Some(false))

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
 
-use varlace::{Problem, Release, Subject};
+use varlace::{Problem, Release, Subject, Supplied};
 use varlace_local::{Error, Format, Loaded};
 
 use super::fetch::fetch;
@@ -28,8 +28,19 @@ pub(super) fn release<T>(
     commit: Option<&str>,
     make: impl FnOnce(&Release<'_>) -> Outcome<T>,
 ) -> Outcome<T> {
-    let supplied = fetch(loaded, service, commit)?;
-    let release = loaded.release_with(service, commit, &supplied)?;
+    release_sharing(loaded, &mut Supplied::new(), service, commit, make)
+}
+
+/// For one of several releases, so that each outside value is fetched once.
+pub(super) fn release_sharing<T>(
+    loaded: &Loaded<'_>,
+    supplied: &mut Supplied,
+    service: &str,
+    commit: Option<&str>,
+    make: impl FnOnce(&Release<'_>) -> Outcome<T>,
+) -> Outcome<T> {
+    fetch(loaded, supplied, service, commit)?;
+    let release = loaded.release_with(service, commit, supplied)?;
     warn(loaded, release.warnings());
     make(&release)
 }

@@ -25,6 +25,11 @@ impl Supplied {
         self.0.insert(address.to_string(), value.into());
     }
 
+    /// Whether it has a value for `address`.
+    pub fn has(&self, address: &OutsideAddress) -> bool {
+        self.get(address).is_some()
+    }
+
     pub(crate) fn get(&self, address: &OutsideAddress) -> Option<&str> {
         self.0.get(address.as_str()).map(Written::expose)
     }

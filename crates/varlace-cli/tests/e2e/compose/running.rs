@@ -58,3 +58,18 @@ fn it_lays_its_file_over_those_that_compose_would_read() {
     let ran = succeed(listed.env("COMPOSE_FILE", "deploy/stack.yml:more.yml"), "");
     assert!(ran.out.contains("A: new") && ran.err.contains("gives them: added"), "{}", ran.err);
 }
+
+#[test]
+#[ignore = "needs docker-compose"]
+fn an_outside_value_is_fetched_once_for_all_containers() {
+    let user = Sandbox::with(
+        "project = 'p'\nenv.TOKEN = { from = 'mine:token' }\nservices = { web = {}, job = {} }",
+    );
+    user.write("compose.yaml", "services: { web: { image: app }, job: { image: app } }");
+    user.stand_in("varlace-provider-mine", "echo asked >> asked; echo tulip-4471");
+    let services = composed(&user, "");
+    for name in ["web", "job"] {
+        assert_eq!(services[name]["environment"]["TOKEN"], "tulip-4471");
+    }
+    assert_eq!(user.read("asked"), "asked\n");
+}
