@@ -100,7 +100,7 @@ const PEAKS: &[(&str, &str)] = &[
 ];
 
 pub(crate) fn run(quick: bool) -> Result<()> {
-    let benches = "bench --workspace --exclude=fuzz --bench import --bench engine --bench memory --bench commands --bench store --bench store_memory --locked --";
+    let benches = "bench --workspace --exclude=fuzz --exclude=npm --bench import --bench engine --bench memory --bench commands --bench store --bench store_memory --locked --";
     let samples = if quick {
         "--quick --measurement-time 0.1"
     } else {

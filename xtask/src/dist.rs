@@ -31,6 +31,7 @@ pub(crate) fn run() -> Result<()> {
         "--workspace",
         "--exclude=xtask",
         "--exclude=fuzz",
+        "--exclude=npm",
         "--all-features",
         "--allow-dirty",
         "--locked",

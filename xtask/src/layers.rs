@@ -11,8 +11,9 @@ const LAYERS: &[&[&str]] = &[
     &["varlace-eval", "varlace-resolve"],
     &["varlace-project"],
     &["varlace"],
-    &["varlace-local", "varlace-postgres", "varlace-rpc"],
-    &["varlace-cli", "xtask", "fuzz"],
+    &["varlace-ide", "varlace-local", "varlace-postgres"],
+    &["varlace-rpc"],
+    &["varlace-cli", "varlace-wasm", "xtask", "fuzz", "npm"],
 ];
 
 pub(crate) fn check() -> Result<()> {

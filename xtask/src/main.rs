@@ -12,9 +12,11 @@ mod layers;
 mod scripts;
 mod secrecy;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
+use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
 
 use self::cargo::cargo;
@@ -60,6 +62,12 @@ enum Task {
     Lint,
     /// Package every crate, and use the packages and the git URL from outside the checkout
     Dist,
+    /// Build the npm package, or your own. `npm --help` has the options
+    #[command(disable_help_flag = true)]
+    Npm {
+        #[arg(allow_hyphen_values = true)]
+        options: Vec<OsString>,
+    },
     /// Load, check and resolve each Railway project in a folder of JSON files
     Corpus { folder: PathBuf },
     /// Move in each Compose project of a folder, and hold its values to those of `docker-compose config`
@@ -70,7 +78,7 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
-        Task::Test => cargo("test --workspace --exclude=fuzz --all-features --locked", &[]),
+        Task::Test => cargo("test --workspace --exclude=fuzz --exclude=npm --all-features --locked", &[]),
         Task::Prop { cases, histories, seed } => prop(cases, histories, seed),
         Task::E2e => e2e(),
         Task::Bench { quick } => bench::run(quick),
@@ -78,6 +86,7 @@ fn main() -> Result<()> {
         Task::Fuzz { seconds } => fuzz::run(seconds),
         Task::Lint => lint(),
         Task::Dist => dist::run(),
+        Task::Npm { options } => npm(&options),
         Task::Corpus { folder } => corpus::run(&folder),
         Task::Compose { folder } => compose::run(&folder),
         Task::Secrecy { table } => secrecy::run(&table),
@@ -93,6 +102,14 @@ fn prop(cases: u32, histories: u32, seed: u64) -> Result<()> {
         "test --package varlace-cli --test model --release --locked -- --nocapture",
         &[("MODEL_HISTORIES", &histories.to_string()), ("MODEL_SEED", &seed.to_string())],
     )
+}
+
+/// It runs in the caller's folder, since an option may be a path.
+fn npm(options: &[OsString]) -> Result<()> {
+    let mut task = Command::new(env!("CARGO"));
+    task.args(["run", "--quiet", "--package=npm", "--"]).args(options);
+    ensure!(task.status()?.success(), "`cargo xtask npm` failed");
+    Ok(())
 }
 
 fn lint() -> Result<()> {
@@ -112,6 +129,6 @@ fn lint() -> Result<()> {
 fn e2e() -> Result<()> {
     // A shell's `&` and `nohup` ignore signals that the tests send, and every child inherits that.
     let runner = "--config=target.'cfg(unix)'.runner=['env','--default-signal']";
-    let test = "test --workspace --exclude=fuzz --all-features --locked --test e2e --test cluster -- --ignored";
+    let test = "test --workspace --exclude=fuzz --exclude=npm --all-features --locked --test e2e --test cluster -- --ignored";
     cargo(&format!("{runner} {test}"), &[])
 }

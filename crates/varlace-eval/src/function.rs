@@ -54,6 +54,11 @@ impl Function {
         Self { mistake: Some(Mistake { is_in: is_mistake, fault, fix }), ..self }
     }
 
+    /// How to call it, in words.
+    pub fn usage(&self) -> &str {
+        &self.usage
+    }
+
     /// Whether `argument` may be shown though its value is marked secret.
     pub fn is_plain(&self, argument: &Argument<'_>) -> bool {
         let is_number =

@@ -98,6 +98,11 @@ impl Project {
         &self.engine
     }
 
+    /// The name of that dialect's preset.
+    pub fn dialect_name(&self) -> &str {
+        &self.config.dialect_name
+    }
+
     /// The declared names and patterns, and the names that have state, each with whether it has.
     pub fn environments(&self) -> Result<BTreeMap<String, bool>> {
         let with_state = self.files.environments()?.into_iter().map(|name| (name, true));

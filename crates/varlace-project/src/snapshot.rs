@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use varlace_model::Fingerprint;
+use varlace_resolve::Source;
 
 use crate::access::{admit_drafted, admit_given};
 use crate::apply::{self, Drafted, Purpose};
@@ -147,6 +148,17 @@ impl Snapshot {
     /// Starts on the way back from this state.
     pub fn rollback(&self) -> Rollback {
         Rollback::new(self)
+    }
+
+    /// Whether a service or a variable exists. One that is only declared does.
+    pub fn has(&self, subject: Subject<'_>) -> bool {
+        self.scope().has(subject)
+    }
+
+    /// The keys that `service` has in any release, sorted: the stored, the required and the injected.
+    /// That leaves out the git commit, and what is optional and has no value.
+    pub fn keys(&self, service: &str) -> Vec<&str> {
+        self.scope().keys(service).unwrap_or_default()
     }
 
     /// As [`Engine::dependents`].

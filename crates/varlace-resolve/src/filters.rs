@@ -137,6 +137,11 @@ impl Filter {
         self.output
     }
 
+    /// Whether it cannot do without an argument.
+    pub fn needs_arguments(&self) -> bool {
+        *self.arity.start() > 0
+    }
+
     /// Keeps its body out of checks and plans, which take its output to be `longest_output` bytes.
     /// Each run counts against [`Limits::slow_runs`](crate::Limits::slow_runs).
     #[must_use]

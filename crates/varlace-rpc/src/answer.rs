@@ -6,8 +6,9 @@ use varlace::{
     Delta, Dependent, Environment, Explanation, Graph, OutsideAddress, Plan, Problem, Problems,
     Staged, Summary, View,
 };
+use varlace_ide::{Diagnostic, Offer, Target, Token};
 
-use crate::failure::Failure;
+use crate::failure::{Failure, ProtocolError};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -49,7 +50,7 @@ pub(crate) enum Body {
     },
     Refused(Problems),
     Failed {
-        errors: [Failure; 1],
+        errors: [ProtocolError; 1],
         warnings: [Problem; 0],
     },
 }
@@ -78,6 +79,10 @@ pub(crate) enum Report {
     Handle(String),
     Needs(Vec<OutsideAddress>),
     Redeploy(Vec<Vec<String>>),
+    Tokens(Vec<Token>),
+    Problems(Vec<Diagnostic>),
+    Offers(Vec<Offer>),
+    Target(Option<Target>),
 }
 
 impl From<Report> for Body {
@@ -96,14 +101,18 @@ impl From<Problems> for Body {
     }
 }
 
-impl Body {
-    pub(crate) fn of(outcome: Result<impl Into<Self>, impl Into<Problems>>) -> Self {
-        outcome.map_or_else(|problems| Self::Refused(problems.into()), Into::into)
+impl From<Failure> for Body {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Protocol(error) => Self::Failed { errors: [error], warnings: [] },
+            Failure::Engine(problems) => Self::Refused(problems),
+        }
     }
 }
 
-impl From<Failure> for Body {
-    fn from(error: Failure) -> Self {
-        Self::Failed { errors: [error], warnings: [] }
+impl Answer {
+    pub(crate) fn to_json(&self) -> String {
+        // It has only strings for keys, so it always has a JSON form.
+        serde_json::to_string(self).unwrap_or_default()
     }
 }

@@ -1,27 +1,51 @@
 use serde::Serialize;
-use varlace::DeltaError;
+use varlace::{DeltaError, Problem, Problems};
+
+/// Why a request gets `errors`.
+pub(crate) enum Failure {
+    Protocol(ProtocolError),
+    Engine(Problems),
+}
 
 /// An error of the protocol, and not of the engine.
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(crate) struct Failure {
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Failure"))]
+pub(crate) struct ProtocolError {
     code: &'static str,
     message: String,
 }
 
 impl Failure {
     pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
+        Self::Protocol(ProtocolError { code, message: message.into() })
     }
 
     pub(crate) fn bad_request(message: impl Into<String>) -> Self {
         Self::new("bad_request", message)
+    }
+
+    pub(crate) fn only_a_view() -> Self {
+        Self::bad_request(
+            "a view has no values, and serves only `highlight`, `problems`, `complete` and `target`",
+        )
     }
 }
 
 impl From<DeltaError> for Failure {
     fn from(error: DeltaError) -> Self {
         Self::new(error.code(), error.to_string())
+    }
+}
+
+impl From<Problems> for Failure {
+    fn from(problems: Problems) -> Self {
+        Self::Engine(problems)
+    }
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Self::Engine(problem.into())
     }
 }
 

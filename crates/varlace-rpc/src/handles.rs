@@ -4,8 +4,10 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use varlace::eval::{ALPHANUMERIC, Draws};
-use varlace::{Delta, Snapshot};
+use varlace::{Delta, Engine, Snapshot};
+use varlace_ide::Context;
 
+use crate::dialect::DialectChoice;
 use crate::failure::Failure;
 
 const HANDLE_LENGTH: usize = 24;
@@ -16,9 +18,21 @@ pub(crate) struct Handles {
     pub(crate) limit: usize,
 }
 
-/// The state that one handle has come to.
+/// What one handle stands for.
 #[derive(Debug)]
-pub(crate) struct Open(Mutex<Snapshot>);
+pub(crate) struct Open {
+    /// The `dialect` of the request that opened it.
+    pub(crate) dialect: Option<DialectChoice>,
+    pub(crate) engine: Engine,
+    pub(crate) state: State,
+}
+
+#[derive(Debug)]
+pub(crate) enum State {
+    /// The snapshot that it has come to.
+    Environment(Mutex<Snapshot>),
+    View(Context),
+}
 
 impl Handles {
     pub(crate) fn new(limit: usize) -> Self {
@@ -26,7 +40,7 @@ impl Handles {
     }
 
     /// A handle is random, so that one from before a restart never means another's environment.
-    pub(crate) fn open(&self, snapshot: Snapshot) -> Result<String, Failure> {
+    pub(crate) fn open(&self, new: Open) -> Result<String, Failure> {
         let mut draws =
             Draws::from_os().map_err(|error| Failure::new("no_randomness", error.to_string()))?;
         let handle = draws.text(HANDLE_LENGTH, ALPHANUMERIC);
@@ -35,7 +49,7 @@ impl Handles {
             let message = format!("{} environments are open already; close one first", self.limit);
             return Err(Failure::new("too_many_handles", message));
         }
-        open.insert(handle.clone(), Arc::new(Open(Mutex::new(snapshot))));
+        open.insert(handle.clone(), Arc::new(new));
         Ok(handle)
     }
 
@@ -49,15 +63,29 @@ impl Handles {
 }
 
 impl Open {
-    pub(crate) fn snapshot(&self) -> Snapshot {
-        lock(&self.0).clone()
+    pub(crate) fn snapshot(&self) -> Result<Snapshot, Failure> {
+        Ok(self.environment()?.clone())
     }
 
     /// Of two deltas from one state, only the first is taken.
     pub(crate) fn advance(&self, delta: &Delta) -> Result<(), Failure> {
-        let mut snapshot = lock(&self.0);
+        let mut snapshot = self.environment()?;
         *snapshot = snapshot.advance(delta)?;
         Ok(())
+    }
+
+    pub(crate) fn context(&self) -> Context {
+        match &self.state {
+            State::Environment(snapshot) => lock(snapshot).clone().into(),
+            State::View(context) => context.clone(),
+        }
+    }
+
+    fn environment(&self) -> Result<MutexGuard<'_, Snapshot>, Failure> {
+        match &self.state {
+            State::Environment(snapshot) => Ok(lock(snapshot)),
+            State::View(_) => Err(Failure::only_a_view()),
+        }
     }
 }
 

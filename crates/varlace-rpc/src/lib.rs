@@ -6,6 +6,8 @@
 //! ```
 
 mod answer;
+mod dialect;
+mod editing;
 mod failure;
 mod handles;
 mod ops;

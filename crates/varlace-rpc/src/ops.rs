@@ -5,21 +5,22 @@ use varlace::{Engine, Environment, Fork, Options, Plan, Snapshot};
 use crate::answer::{Body, Outcome, Report};
 use crate::failure::{Failure, required};
 use crate::request::{Op, Request};
-use crate::{questions, releases};
+use crate::{editing, questions, releases};
 
 /// The environment that a request is about.
-pub(crate) enum Target<'a> {
-    Given(&'a Engine, &'a Environment),
+pub(crate) enum Target {
+    Given(Engine, Environment),
     Open(Snapshot),
 }
 
-pub(crate) fn carry_out(target: &Target<'_>, request: Request) -> Result<Body, Failure> {
+pub(crate) fn carry_out(target: &Target, request: Request) -> Result<Body, Failure> {
     let (engine, environment) = target.parts();
     Ok(match request.op {
-        Op::Resolve | Op::Redact => releases::release(target, &request)?,
+        Op::Resolve => releases::resolve(target, &request)?,
+        Op::Redact => releases::redact(target, &request)?,
         Op::Needs => {
-            let needs = engine.needs(environment, &required(request.service, "service")?);
-            Body::of(needs.map(|needs| Report::Needs(needs.into_iter().cloned().collect())))
+            let needs = engine.needs(environment, &required(request.service, "service")?)?;
+            Report::Needs(needs.into_iter().cloned().collect()).into()
         }
         Op::RedeployFor => {
             let address = required(request.address, "address")?;
@@ -30,7 +31,10 @@ pub(crate) fn carry_out(target: &Target<'_>, request: Request) -> Result<Body, F
             Some(access) => questions::of_caller(&target.snapshot().for_caller(access), &request)?,
             None => questions::of_host(target, &request)?,
         },
-        Op::Fork => Body::of(engine.fork(environment, fork(request)?).map(Report::Environment)),
+        Op::Fork => Report::Environment(engine.fork(environment, fork(request)?)?).into(),
+        Op::Highlight | Op::Problems | Op::Complete | Op::Target => {
+            editing::answer(&target.snapshot().into(), &request)?.into()
+        }
         // The server has taken those that change a handle.
         Op::Environment | Op::Open | Op::Advance | Op::Close => {
             Report::Environment(environment.clone()).into()
@@ -38,7 +42,7 @@ pub(crate) fn carry_out(target: &Target<'_>, request: Request) -> Result<Body, F
     })
 }
 
-impl Target<'_> {
+impl Target {
     pub(crate) fn parts(&self) -> (&Engine, &Environment) {
         match self {
             Self::Given(engine, environment) => (engine, environment),
@@ -48,7 +52,7 @@ impl Target<'_> {
 
     pub(crate) fn snapshot(&self) -> Snapshot {
         match self {
-            Self::Given(engine, environment) => engine.snapshot((*environment).clone()),
+            Self::Given(engine, environment) => engine.snapshot(environment.clone()),
             Self::Open(snapshot) => snapshot.clone(),
         }
     }
@@ -62,7 +66,7 @@ impl Target<'_> {
     }
 }
 
-fn write(target: &Target<'_>, request: Request) -> Result<Body, Failure> {
+fn write(target: &Target, request: Request) -> Result<Body, Failure> {
     let staged: Vec<&str> = request.staged.iter().map(String::as_str).collect();
     let mut options = Options::default().staged(&staged);
     if let Some(access) = &request.access {
@@ -85,10 +89,9 @@ fn write(target: &Target<'_>, request: Request) -> Result<Body, Failure> {
             snapshot.apply_with(changes?, options).map(|plan| target.outcome(plan))
         }
     };
-    Ok(Body::of(accepted.map(|(outcome, plan)| {
-        let caller = request.access.as_ref().map(|access| plan.summary_for(access).into());
-        Body::Accepted { outcome: outcome.into(), plan: plan.into(), caller }
-    })))
+    let (outcome, plan) = accepted?;
+    let caller = request.access.as_ref().map(|access| plan.summary_for(access).into());
+    Ok(Body::Accepted { outcome: outcome.into(), plan: plan.into(), caller })
 }
 
 fn fork(request: Request) -> Result<Fork, Failure> {

@@ -7,18 +7,18 @@ use crate::failure::{Failure, required};
 use crate::ops::Target;
 use crate::request::{Op, Request};
 
-pub(crate) fn of_host(target: &Target<'_>, request: &Request) -> Result<Body, Failure> {
+pub(crate) fn of_host(target: &Target, request: &Request) -> Result<Body, Failure> {
     let (engine, environment) = target.parts();
     Ok(match (request.op, target) {
         (Op::Explain, _) => {
             let (service, key) = variable(request)?;
-            Body::of(engine.explain(environment, service, key).map(Report::Explanation))
+            Report::Explanation(engine.explain(environment, service, key)?).into()
         }
         (Op::Dependents, Target::Given(..)) => {
-            Body::of(engine.dependents(environment, subject(request)?).map(Report::Dependents))
+            Report::Dependents(engine.dependents(environment, subject(request)?)?).into()
         }
         (Op::Dependents, Target::Open(snapshot)) => {
-            Body::of(snapshot.dependents(subject(request)?).map(Report::Dependents))
+            Report::Dependents(snapshot.dependents(subject(request)?)?).into()
         }
         (Op::Graph, Target::Given(..)) => Report::Graph(engine.graph(environment)).into(),
         (Op::Graph, Target::Open(snapshot)) => Report::Graph(snapshot.graph()).into(),
@@ -31,9 +31,9 @@ pub(crate) fn of_caller(caller: &Caller<'_>, request: &Request) -> Result<Body, 
     Ok(match request.op {
         Op::Explain => {
             let (service, key) = variable(request)?;
-            Body::of(caller.explain(service, key).map(Report::Explanation))
+            Report::Explanation(caller.explain(service, key)?).into()
         }
-        Op::Dependents => Body::of(caller.dependents(subject(request)?).map(Report::Dependents)),
+        Op::Dependents => Report::Dependents(caller.dependents(subject(request)?)?).into(),
         Op::Graph => Report::Graph(caller.graph()).into(),
         Op::View => Report::View(caller.view()).into(),
         _ => caller.check().into(),

@@ -18,6 +18,7 @@ struct Outline<'a> {
     id: Option<Box<RawValue>>,
     #[serde(borrow)]
     environment: Option<&'a RawValue>,
+    view: Option<&'a RawValue>,
     delta: Option<&'a RawValue>,
     change_set: Option<&'a RawValue>,
 }
@@ -74,10 +75,10 @@ fn check_values(text: &str) -> Result<(), Failure> {
     if text.len() <= MOST_VALUES || count_values(text) <= MOST_VALUES {
         return Ok(());
     }
-    let Outline { environment, delta, change_set, .. } = outline(text);
+    let Outline { environment, view, delta, change_set, .. } = outline(text);
     let staged = change_set.and_then(|text| serde_json::from_str(text.get()).ok());
     let StagedOutline { put, reviewed } = staged.unwrap_or_default();
-    let states = [environment, delta, put, reviewed];
+    let states = [environment, view, delta, put, reviewed];
     let stored: usize = states.into_iter().flatten().map(|state| count_values(state.get())).sum();
     if count_values(text).saturating_sub(stored) <= MOST_VALUES {
         return Ok(());

@@ -1,6 +1,9 @@
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
-use varlace::{Change, Delta, Environment, Grants, OutsideAddress, Staged, Supplied, Written};
+use varlace::{Change, Delta, Environment, Grants, OutsideAddress, Staged, Supplied, View, Written};
+use varlace_ide::Units;
+
+use crate::dialect::DialectChoice;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -10,10 +13,12 @@ pub(crate) struct Request {
     /// Any JSON, which the answer repeats.
     #[serde(default, deserialize_with = "given")]
     pub(crate) id: Option<Box<RawValue>>,
-    /// `standard`, which is the default, `nebula`, `shed` or `railway`.
-    pub(crate) dialect: Option<String>,
+    /// `standard`, which is the default, `nebula`, `shed` or `railway`; or a preset with changes.
+    pub(crate) dialect: Option<DialectChoice>,
     /// Needed unless there is a `handle`.
     pub(crate) environment: Option<Environment>,
+    /// For `open` and an editor's requests: what `view` answered, in place of `environment`.
+    pub(crate) view: Option<View>,
     /// What `open` answered, in place of `environment`. Needed by `advance`, `environment` and `close`.
     pub(crate) handle: Option<String>,
     /// Who is asking. Without it, the host is, and may do anything.
@@ -22,9 +27,9 @@ pub(crate) struct Request {
     pub(crate) access: Option<Grants>,
     /// Needed by `advance`: what an `apply` by handle answered.
     pub(crate) delta: Option<Delta>,
-    /// Needed by `resolve`, `redact`, `needs` and `explain`. Optional for `dependents`.
+    /// Needed by `resolve`, `redact`, `needs` and `explain`. Optional for `dependents` and an editor's requests.
     pub(crate) service: Option<String>,
-    /// Needed by `explain`. Optional for `dependents`.
+    /// Needed by `explain` and an editor's requests. Optional for `dependents`.
     pub(crate) key: Option<String>,
     /// For `resolve` and `redact`: the git commit of the release.
     pub(crate) commit: Option<String>,
@@ -51,6 +56,16 @@ pub(crate) struct Request {
     /// For `fork`: whether secrets that were typed in are copied.
     #[serde(default)]
     pub(crate) copy_secrets: bool,
+    /// Needed by an editor's requests: the value as it stands.
+    pub(crate) text: Option<Written>,
+    /// Needed by `complete` and `target`: a position in `text`.
+    pub(crate) caret: Option<usize>,
+    /// For an editor's requests: what `caret` and each `range` count. By default that is `bytes`.
+    #[serde(default)]
+    #[cfg_attr(test, schemars(with = "Option<Units>"))]
+    pub(crate) units: Units,
+    /// For `problems`: whether `text` is secret, as in a `set`.
+    pub(crate) secret: Option<bool>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -74,9 +89,18 @@ pub(crate) enum Op {
     RedeployFor,
     Stage,
     Commit,
+    Highlight,
+    Problems,
+    Complete,
+    Target,
 }
 
 impl Op {
+    /// Whether it is about a text that is being edited, and so can do with a view.
+    pub(crate) fn is_for_an_editor(self) -> bool {
+        matches!(self, Self::Highlight | Self::Problems | Self::Complete | Self::Target)
+    }
+
     /// Whether it has no answer for a caller, as it gives or changes the whole of an environment.
     pub(crate) fn is_for_the_host(self) -> bool {
         matches!(

@@ -1,13 +1,18 @@
 use std::io::{self, BufRead, Read, Write};
+use std::sync::Arc;
 
-use varlace::{Dialect, Engine};
+use varlace::redact::Redactor;
+use varlace::{Dialect, Engine, Environment};
+use varlace_ide::Context;
 
 use crate::answer::{Answer, Body, Report};
+use crate::dialect::DialectChoice;
 use crate::failure::{Failure, required};
-use crate::handles::Handles;
+use crate::handles::{Handles, Open, State};
 use crate::ops::{self, Target};
 use crate::read::{self, LONGEST_REQUEST};
 use crate::request::{Op, Request};
+use crate::{editing, releases};
 
 const MOST_HANDLES: usize = 10_000;
 
@@ -18,6 +23,23 @@ pub struct Server {
     /// The engines that a request's `dialect` can choose.
     named: Vec<(String, Engine)>,
     handles: Handles,
+}
+
+/// What a request is about.
+enum Subject {
+    Given(Engine, Environment),
+    View(Engine, Context),
+    Open(String, Arc<Open>),
+}
+
+impl Subject {
+    fn target(self) -> Result<Target, Failure> {
+        match self {
+            Self::Given(engine, environment) => Ok(Target::Given(engine, environment)),
+            Self::View(..) => Err(Failure::only_a_view()),
+            Self::Open(_, open) => open.snapshot().map(Target::Open),
+        }
+    }
 }
 
 impl Server {
@@ -63,8 +85,22 @@ impl Server {
             },
             Err(failure) => Answer { id: read::id(request), body: failure.into() },
         };
-        // It has only strings for keys, so it always has a JSON form.
-        serde_json::to_string(&answer).unwrap_or_default()
+        answer.to_json()
+    }
+
+    /// What masks the release that a `redact` request names, for a log that is still being written.
+    /// The request needs no `chunks`.
+    ///
+    /// # Errors
+    ///
+    /// The answer that refuses the request.
+    pub fn redactor(&self, request: &[u8]) -> Result<Redactor, String> {
+        let find = || {
+            let mut request = read::request(request)?;
+            let target = self.subject(&mut request)?.target()?;
+            Ok(releases::redactor(&target, &request)?.0)
+        };
+        find().map_err(|failure: Failure| Answer { id: None, body: failure.into() }.to_json())
     }
 
     /// Reads one request a line, and writes and flushes one answer a line, until the input ends.
@@ -92,35 +128,63 @@ impl Server {
                 "access: this `op` is for the host alone, and takes none",
             ));
         }
-        let engine = self.engine(request.dialect.as_deref())?;
-        let handle = match (request.environment.take(), request.handle.take(), &request.op) {
-            (Some(_), Some(_), _) => {
-                return Err(Failure::bad_request("give `environment` or `handle`, and not both"));
+        match (request.op, self.subject(&mut request)?) {
+            (Op::Open, subject) => return self.open(request.dialect, subject),
+            (Op::Advance, Subject::Open(_, open)) => {
+                open.advance(&required(request.delta, "delta")?)?;
             }
-            (environment, _, Op::Open) => {
-                let snapshot = engine.snapshot(required(environment, "environment")?);
-                return Ok(Report::Handle(self.handles.open(snapshot)?).into());
+            (Op::Close, Subject::Open(handle, _)) => self.handles.close(&handle)?,
+            (Op::Advance | Op::Close | Op::Environment, Subject::Given(..) | Subject::View(..)) => {
+                return required(None, "handle");
             }
-            (_, handle, Op::Advance | Op::Close | Op::Environment) => required(handle, "handle")?,
-            (Some(environment), None, _) => {
-                return ops::carry_out(&Target::Given(engine, &environment), request);
+            (op, Subject::Open(_, open)) if op.is_for_an_editor() => {
+                return Ok(editing::answer(&open.context(), &request)?.into());
             }
-            (None, handle, _) => required(handle, "environment` or `handle")?,
-        };
-        let open = self.handles.get(&handle)?;
-        if request.dialect.is_some()
-            && !std::ptr::eq(engine.dialect(), open.snapshot().engine().dialect())
-        {
-            return Err(Failure::bad_request(
-                "dialect: a handle keeps the one that it was opened in",
-            ));
-        }
-        match request.op {
-            Op::Advance => open.advance(&required(request.delta, "delta")?)?,
-            Op::Close => self.handles.close(&handle)?,
-            _ => return ops::carry_out(&Target::Open(open.snapshot()), request),
+            (op, Subject::View(_, context)) if op.is_for_an_editor() => {
+                return Ok(editing::answer(&context, &request)?.into());
+            }
+            (_, subject) => return ops::carry_out(&subject.target()?, request),
         }
         Ok(Body::Clean { warnings: Vec::new() })
+    }
+
+    fn open(&self, dialect: Option<DialectChoice>, subject: Subject) -> Result<Body, Failure> {
+        let (engine, state) = match subject {
+            Subject::Given(engine, environment) => {
+                let snapshot = engine.snapshot(environment);
+                (engine, State::Environment(snapshot.into()))
+            }
+            Subject::View(engine, context) => (engine, State::View(context)),
+            Subject::Open(..) => return required(None, "environment"),
+        };
+        Ok(Report::Handle(self.handles.open(Open { dialect, engine, state })?).into())
+    }
+
+    /// Takes from a request what it is about.
+    fn subject(&self, request: &mut Request) -> Result<Subject, Failure> {
+        let choice = request.dialect.as_ref();
+        let named = self.engine(choice.and_then(DialectChoice::name))?;
+        let engine = choice.map_or_else(|| Ok(named.clone()), |choice| choice.engine(named))?;
+        match (request.environment.take(), request.view.take(), request.handle.take()) {
+            (Some(environment), None, None) => Ok(Subject::Given(engine, environment)),
+            (None, Some(view), None) => {
+                let context = Context::of_view(&engine, &view);
+                Ok(Subject::View(engine, context))
+            }
+            (None, None, Some(handle)) => {
+                let open = self.handles.get(&handle)?;
+                let is_the_same = choice.is_none()
+                    || choice == open.dialect.as_ref()
+                    || std::ptr::eq(engine.dialect(), open.engine.dialect());
+                if !is_the_same {
+                    let message = "dialect: a handle keeps the one that it was opened in";
+                    return Err(Failure::bad_request(message));
+                }
+                Ok(Subject::Open(handle, open))
+            }
+            (None, None, None) => required(None, "environment` or `handle"),
+            _ => Err(Failure::bad_request("give one of `environment`, `view` and `handle`, and not two")),
+        }
     }
 
     fn engine(&self, dialect: Option<&str>) -> Result<&Engine, Failure> {

@@ -1,12 +1,11 @@
 //! A platform's own dialect: its prefix, host names, limits and wording.
 
 use varlace::ast::ErrorKind;
-use varlace::dialect::{Injected, Wording};
+use varlace::dialect::Wording;
 use varlace::{Cause, Change, Dialect, Engine, Environment};
 
 fn acme() -> Dialect {
-    let mut dialect = Dialect::standard();
-    dialect.injected = Injected::all("ACME_");
+    let mut dialect = Dialect::standard().with_prefix("ACME_");
     dialect.hosts.pattern = "{slug}.acme.internal".into();
     dialect.policy.limits.stored = 4_096;
     dialect.wording = Wording::new(|problem| match problem.cause() {

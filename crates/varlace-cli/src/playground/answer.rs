@@ -1,73 +1,86 @@
-//! The one request of the page. It brings all of its edits, so the server keeps no state.
+//! All that the page shows.
 
-use serde::{Deserialize, Serialize};
-use varlace::{Graph, Problems};
+use serde::Serialize;
+use varlace::Graph;
+use varlace_ide::{Context, Offer, Units};
+use varlace_local::{Loaded, Result};
 
 use super::Scene;
-use super::complete::{Completion, complete};
-use super::rows::{Row, rows};
-use super::scene::Edit;
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Question {
-    dialect: String,
-    pub(super) service: String,
-    pub(super) edits: Vec<Edit>,
-    /// The keys whose secrets are asked for, to reveal or to copy; or all of them.
-    pub(super) reveal: Vec<String>,
-    pub(super) raw: bool,
-    /// The keys whose sources are asked for.
-    pub(super) open: Vec<String>,
-    /// What stands before the caret.
-    typed: Option<String>,
-}
+use super::question::{Question, Typing};
+use super::rows::{Fault, Row, Table};
+use super::scene::{Choices, Saved};
+use super::scratch::{Effect, Scratch};
 
 #[derive(Serialize)]
 pub(super) struct Answer {
-    title: String,
-    is_sample: bool,
-    notes: Vec<String>,
-    graph: Graph,
-    service: String,
-    rows: Vec<Row>,
-    size: usize,
-    budget: usize,
-    redeploy: Vec<Vec<String>>,
-    refusal: Option<String>,
-    completion: Option<Completion>,
+    #[serde(flatten)]
+    choices: Choices,
+    /// It has one of these two.
+    error: Option<String>,
+    shown: Option<Shown>,
 }
 
-pub(super) fn answer(scene: &Scene, question: &Question) -> Result<Answer, Problems> {
-    let scratch = scene.scratch(&question.dialect, &question.edits)?;
-    let (engine, environment) = (&scratch.engine, &scratch.environment);
-    let graph = engine.graph(environment);
-    // With none chosen, one that references others has the most to show.
-    let candidates = [&question.service]
-        .into_iter()
-        .chain(graph.edges.iter().map(|edge| &edge.from))
-        .chain(graph.services.keys());
-    let service = candidates
-        .into_iter()
-        .find(|name| graph.services.contains_key(*name))
-        .cloned()
-        .unwrap_or_default();
-    let (rows, size) = if graph.services.is_empty() {
-        (Vec::new(), 0)
-    } else {
-        rows(scene, &scratch, &service, question)?
-    };
-    Ok(Answer {
-        title: format!("{} / {}", environment.project, environment.name),
-        is_sample: scene.project.is_none(),
-        notes: scene.notes.clone(),
-        completion: question.typed.as_ref().and_then(|typed| complete(&scratch, &service, typed)),
-        budget: engine.dialect().policy.limits.total,
-        redeploy: scratch.redeploy,
-        refusal: scratch.refusal,
+#[derive(Serialize)]
+struct Shown {
+    notes: Vec<String>,
+    graph: Graph,
+    /// The chosen one, unless there are none.
+    service: Option<String>,
+    rows: Vec<Row>,
+    faults: Vec<Fault>,
+    size: usize,
+    /// The most bytes of a release, and of a value.
+    total_limit: usize,
+    value_limit: usize,
+    effect: Effect,
+    offers: Vec<Offer>,
+}
+
+pub(super) fn answer(scene: &Scene, question: &Question) -> Answer {
+    let mut choices = Choices::default();
+    match scene.read(question, &mut choices, |saved| show(saved, question)) {
+        Ok(shown) => Answer { choices, error: None, shown: Some(shown) },
+        Err(error) => Answer { choices, error: Some(error.to_string()), shown: None },
+    }
+}
+
+fn show(saved: &Saved<'_>, question: &Question) -> Result<Shown> {
+    let scratch = Scratch::new(saved, &question.edits);
+    let snapshot = saved.engine.snapshot(scratch.environment.clone());
+    let graph = snapshot.graph();
+    let context = Context::from(snapshot);
+    let service = chosen(&graph, &question.service);
+
+    let (mut rows, mut size, mut faults) = (Vec::new(), 0, Vec::new());
+    if let Some(service) = &service {
+        let found = saved.engine.check(&scratch.environment);
+        let table = Table { saved, scratch: &scratch, context: &context, service, question, found };
+        (rows, size) = table.rows()?;
+        faults = table.faults(None, false);
+    }
+    let limits = saved.engine.dialect().policy.limits;
+    Ok(Shown {
+        notes: saved.files.map(Loaded::notes).unwrap_or_default(),
+        offers: question.typing.as_ref().map(|typing| offers(&context, typing)).unwrap_or_default(),
+        effect: scratch.effect,
+        total_limit: limits.total,
+        value_limit: limits.stored,
         graph,
         service,
         rows,
+        faults,
         size,
     })
+}
+
+/// If the one that was asked for is not there, one that references others has the most to show.
+fn chosen(graph: &Graph, asked: &str) -> Option<String> {
+    let asked = graph.services.get_key_value(asked).map(|(name, _)| name);
+    let referrer = graph.edges.first().map(|edge| &edge.from);
+    asked.or(referrer).or(graph.services.keys().next()).cloned()
+}
+
+fn offers(context: &Context, typing: &Typing) -> Vec<Offer> {
+    let field = context.field(typing.service.as_deref(), &typing.key).units(Units::Utf16);
+    field.complete(&typing.text, typing.caret).unwrap_or_default()
 }

@@ -1,235 +1,200 @@
-//! A service's variables, ready to show. Secrets are hidden here, and not by the page.
+//! A service's variables, ready to show. A secret is in them only if it was asked for.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
-use varlace::ast::{Name, Segment, Span};
-use varlace::{Explained, Problem, Problems, Resolved, Tier};
+use varlace::ast::Span;
+use varlace::{Explained, Explanation, Problem, Problems, Resolved, Tier, Variable};
+use varlace_ide::Context;
 
-use super::Scene;
-use super::answer::Question;
-use super::scene::Scratch;
+use super::pieces::Piece;
+use super::question::Question;
+use super::scene::Saved;
+use super::scratch::Scratch;
+use super::sources::Source;
 use crate::print;
 
 #[derive(Serialize)]
 pub(super) struct Row {
     key: String,
-    tier: Tier,
-    replaces_injected: bool,
-    /// As it was written. It is absent while required, and for an edit, whose text the page has.
-    written: Option<String>,
-    /// Whether `written` has `***` in it, so that it cannot be edited as it stands.
-    is_hidden: bool,
-    pieces: Vec<Piece>,
-    value: Option<String>,
+    /// An edit of it is then of the shared variable.
+    is_shared: bool,
+    is_edited: bool,
+    is_outside: bool,
+    declared: Option<String>,
     holds_secret: bool,
+    /// Why its true value is not at hand, though nothing is wrong with it.
+    pending: Option<String>,
+    masked: Face,
+    /// It lies apart, so that the page can drop it with no help.
+    revealed: Option<Face>,
     faults: Vec<Fault>,
-    sources: Vec<Explained>,
+    /// The variable itself and, if they are asked for, all that it reaches.
+    sources: Vec<Source>,
 }
 
-/// The next stretch of the written text.
+/// A variable with its secrets hidden, or shown.
 #[derive(Serialize)]
-struct Piece {
-    /// In UTF-16 units, as the page counts.
-    length: usize,
-    is_expression: bool,
-    is_faulty: bool,
-    target: Option<Name>,
+struct Face {
+    written: Vec<Piece>,
+    /// Whether `written` is its whole text, from which an edit can start.
+    is_whole: bool,
+    value: Option<String>,
 }
 
 #[derive(Serialize)]
-struct Fault {
+pub(super) struct Fault {
     message: String,
     is_error: bool,
     #[serde(skip)]
     span: Option<Span>,
 }
 
-/// A value as the page may see it.
-struct Shown {
-    text: String,
-    holds_secret: bool,
+/// What a variable resolves to.
+struct Value {
+    masked: String,
+    /// Only if it holds a secret.
+    exposed: Option<String>,
 }
 
 /// The service whose rows are made.
-struct Table<'a> {
-    scratch: &'a Scratch,
-    service: &'a str,
-    question: &'a Question,
-    may_reveal: bool,
-}
-
-/// The rows, and the size of all that they resolve to.
-pub(super) fn rows(
-    scene: &Scene,
-    scratch: &Scratch,
-    service: &str,
-    question: &Question,
-) -> Result<(Vec<Row>, usize), Problems> {
-    let table = Table { scratch, service, question, may_reveal: scene.notes.is_empty() };
-    let mut outcomes = Vec::new();
-    let size = scratch.engine.resolve_each(
-        &scratch.environment,
-        service,
-        scene.commit.as_deref(),
-        |key, value| {
-            outcomes.push((key.to_owned(), value.map(|value| table.shown(key, value))));
-        },
-    )?;
-    let mut faults = table.faults();
-    let mut rows = Vec::new();
-    for (key, outcome) in outcomes {
-        let faults = faults.remove(&key).unwrap_or_default();
-        rows.extend(table.row(key, outcome, faults)?);
-    }
-    Ok((rows, size))
+pub(super) struct Table<'a> {
+    pub(super) saved: &'a Saved<'a>,
+    pub(super) scratch: &'a Scratch,
+    pub(super) context: &'a Context,
+    pub(super) service: &'a str,
+    pub(super) question: &'a Question,
+    /// What a check of the scratch environment finds.
+    pub(super) found: Problems,
 }
 
 impl Table<'_> {
-    fn is_revealed(&self, key: &str) -> bool {
-        self.may_reveal
-            && (self.question.raw || self.question.reveal.iter().any(|asked| asked == key))
-    }
-
-    fn is_edited(&self, key: &str) -> bool {
-        self.question.edits.iter().any(|edit| edit.service == self.service && edit.key == key)
-    }
-
-    fn shown(&self, key: &str, value: Resolved<'_>) -> Shown {
-        let text =
-            if self.is_revealed(key) { value.expose().into() } else { value.masked().into() };
-        Shown { text, holds_secret: value.holds_secret() }
-    }
-
-    /// By key, the faults of the edits, and what a check finds in the other values.
-    fn faults(&self) -> BTreeMap<String, Vec<Fault>> {
-        let of_edits = &self.scratch.faults;
-        let unevaluated: BTreeSet<_> =
-            of_edits.iter().map(|fault| (fault.service(), fault.key())).collect();
-        let mut found = self.scratch.engine.check(&self.scratch.environment);
-        for problems in [&mut found.errors, &mut found.warnings] {
-            problems.retain(|problem| !unevaluated.contains(&(problem.service(), problem.key())));
+    /// The rows, and the size of all that they resolve to.
+    pub(super) fn rows(&self) -> Result<(Vec<Row>, usize), Problem> {
+        let (engine, environment) = (&self.saved.engine, &self.scratch.environment);
+        let mut outcomes = BTreeMap::new();
+        let commit = self.saved.commit.as_deref();
+        let size = engine.resolve_each(environment, self.service, commit, |key, value| {
+            outcomes.insert(key.to_owned(), value.map(Value::of));
+        })?;
+        // An optional one without a value is in no release, and has a row all the same.
+        let mut keys = BTreeSet::from_iter(outcomes.keys().cloned());
+        for service in environment.service(self.service).into_iter() {
+            keys.extend(environment.declared_keys(service).map(str::to_owned));
         }
-        let mut faults: BTreeMap<String, Vec<Fault>> = BTreeMap::new();
-        for (problems, is_error) in
-            [(of_edits, true), (&found.errors, true), (&found.warnings, false)]
-        {
-            for problem in problems.iter().filter(|problem| problem.service() == Some(self.service))
-            {
-                let Some(key) = problem.key() else { continue };
-                let fault =
-                    Fault { message: problem.message().to_owned(), is_error, span: problem.span() };
-                faults.entry(key.to_owned()).or_default().push(fault);
-            }
+        let mut rows = Vec::new();
+        for key in keys {
+            let explanation = engine.explain(environment, self.service, &key)?;
+            rows.extend(self.row(&explanation, outcomes.remove(&key)));
+        }
+        Ok((rows, size))
+    }
+
+    /// The faults of one key, or without one those of the service as a whole.
+    pub(super) fn faults(&self, key: Option<&str>, is_shared: bool) -> Vec<Fault> {
+        let of = |problems: &[Problem], is_error: bool| {
+            let is_here = |problem: &&Problem| {
+                let is_of_shared = problem.tier() == Some(Tier::Shared) && problem.service().is_none();
+                problem.key() == key
+                    && (problem.service() == Some(self.service) || is_shared && is_of_shared)
+            };
+            let here = problems.iter().filter(is_here);
+            Vec::from_iter(here.map(|problem| Fault::new(problem, is_error, problem.span())))
+        };
+        // A check would only say the same of a value that could not be evaluated.
+        let mut faults = of(&self.scratch.faults, true);
+        if faults.is_empty() {
+            faults = of(&self.found.errors, true);
+            faults.extend(of(&self.found.warnings, false));
         }
         faults
     }
 
-    fn row(
-        &self,
-        key: String,
-        outcome: Result<Shown, Problem>,
-        mut faults: Vec<Fault>,
-    ) -> Result<Option<Row>, Problem> {
-        let explanation =
-            self.scratch.engine.explain(&self.scratch.environment, self.service, &key)?;
-        let Some(own) = explanation.sources.first().cloned() else { return Ok(None) };
-        let (value, holds_secret) = match outcome {
-            Ok(shown) => (Some(shown.text), shown.holds_secret),
-            Err(problem) if problem.is_pending() => (explanation.value, true),
-            Err(problem) => {
-                if !faults.iter().any(|fault| fault.is_error) {
-                    faults.push(fault_of(&problem, self.service, &key));
-                }
-                (None, own.variable.secret)
+    fn row(&self, explanation: &Explanation, outcome: Option<Result<Value, Problem>>) -> Option<Row> {
+        let own = explanation.sources.first()?;
+        let (key, is_shared) = (own.name.key.as_str(), own.tier == Tier::Shared);
+        let mut faults = self.faults(Some(key), is_shared);
+        let (mut value, mut pending) = (None, None);
+        match outcome {
+            Some(Ok(resolved)) => value = Some(resolved),
+            Some(Err(problem)) if problem.is_pending() => {
+                value = explanation.value.clone().map(|masked| Value { masked, exposed: None });
+                pending = Some(problem.fault().to_owned());
             }
-        };
-        let (written, is_hidden) = self.written(&key, &own);
-        let pieces = match &written {
-            Some(text) if own.tier != Tier::Injected => {
-                pieces(self.scratch, self.service, text, if is_hidden { &[] } else { &faults })
+            Some(Err(problem)) if !faults.iter().any(|fault| fault.is_error) => {
+                let is_own = (problem.service(), problem.key()) == (Some(self.service), Some(key));
+                faults.push(Fault::new(&problem, true, problem.span().filter(|_| is_own)));
             }
-            _ => Vec::new(),
-        };
-        Ok(Some(Row {
-            written: if own.tier == Tier::Injected {
-                value.clone()
-            } else {
-                written.filter(|_| !self.is_edited(&key))
-            },
-            replaces_injected: own.shadows.iter().any(|hidden| hidden.tier == Tier::Injected),
-            sources: if self.question.open.contains(&key) {
-                explanation.sources
-            } else {
-                Vec::new()
-            },
-            tier: own.tier,
-            key,
-            is_hidden,
-            pieces,
-            value,
+            _ => {}
+        }
+        let (masked, exposed) = value.map(|value| (value.masked, value.exposed)).unzip();
+        let exposed = exposed.flatten();
+        let holds_secret = exposed.is_some() || own.variable.secret && own.variable.written.is_some();
+        let is_asked_for = self.question.raw || self.question.reveal.iter().any(|each| each == key);
+        Some(Row {
+            key: key.to_owned(),
+            is_shared,
+            is_edited: self.is_edited(own),
+            is_outside: own.variable.from.is_some(),
+            declared: own.declaration.as_ref().and_then(print::declared),
+            revealed: (holds_secret && is_asked_for)
+                .then(|| self.face(own, exposed.or(masked.clone()), true, &faults)),
+            masked: self.face(own, masked, false, &faults),
+            sources: self.sources(explanation, key),
             holds_secret,
+            pending,
             faults,
-        }))
+        })
     }
 
-    /// A variable's text, and whether a secret in it is hidden.
-    fn written(&self, key: &str, own: &Explained) -> (Option<String>, bool) {
-        if own.variable.from.is_some() {
-            return (Some(print::written(&own.variable, None)), true);
+    fn face(&self, own: &Explained, value: Option<String>, is_revealed: bool, faults: &[Fault]) -> Face {
+        if own.tier == Tier::Injected {
+            let written = Piece::plain(value.clone().unwrap_or_default());
+            return Face { written, is_whole: is_revealed || !own.variable.secret, value };
         }
-        let masked = own.variable.written.clone();
-        let variable =
-            self.scratch.environment.variable(self.service, key).map(|(_, variable)| variable);
-        let Some(whole) =
-            variable.and_then(|variable| variable.outline()).map(|outline| outline.written())
-        else {
-            return (masked, false);
+        let shown = print::written(&own.variable, own.declaration.as_ref());
+        let seen = self.scratch.environment.variable(self.service, &own.name.key);
+        let variable = seen.map(|(_, variable)| variable);
+        let whole = variable.filter(|variable| !variable.is_sealed_whole()).and_then(Variable::outline);
+        let may_reveal = is_revealed && variable.and_then(Variable::value).is_some();
+        let whole = whole.map(|stored| stored.written()).filter(|text| may_reveal || *text == shown);
+        let Some(text) = whole else {
+            return Face { written: Piece::plain(shown), is_whole: false, value };
         };
-        let may_show =
-            own.variable.pending.is_none() && (self.is_edited(key) || self.is_revealed(key));
-        if may_show || masked.as_ref() == Some(&whole) {
-            (Some(whole), false)
-        } else {
-            (masked, true)
+        let field = self.context.field(Some(self.service), &own.name.key);
+        let spans = Vec::from_iter(faults.iter().filter_map(|fault| fault.span));
+        Face { written: Piece::all(&field, &text, &spans), is_whole: true, value }
+    }
+
+    fn is_edited(&self, source: &Explained) -> bool {
+        let address = self.scratch.environment.address(&source.name.service, &source.name.key);
+        address.is_some_and(|address| self.scratch.edited.contains(&address))
+    }
+
+    fn sources(&self, explanation: &Explanation, key: &str) -> Vec<Source> {
+        let is_open = self.question.open.iter().any(|open| open == key);
+        let mut all = Vec::new();
+        for source in explanation.sources.iter().take(if is_open { usize::MAX } else { 1 }) {
+            let explain = |files: &varlace_local::Loaded<'_>| {
+                files.explain(&source.name.service, &source.name.key).ok()
+            };
+            let saved = self.saved.files.and_then(explain);
+            let in_files = saved.as_ref().and_then(|saved| saved.sources.first());
+            all.push(Source::new(source, in_files, self.is_edited(source)));
         }
+        all
     }
 }
 
-/// Why a variable does not resolve. The span counts only if the fault is its own.
-fn fault_of(problem: &Problem, service: &str, key: &str) -> Fault {
-    let is_own = (problem.service(), problem.key()) == (Some(service), Some(key));
-    Fault {
-        message: problem.message().to_owned(),
-        is_error: true,
-        span: problem.span().filter(|_| is_own),
+impl Value {
+    fn of(value: Resolved<'_>) -> Self {
+        let exposed = value.holds_secret().then(|| value.expose().to_owned());
+        Self { masked: value.masked().into_owned(), exposed }
     }
 }
 
-fn pieces(scratch: &Scratch, service: &str, text: &str, faults: &[Fault]) -> Vec<Piece> {
-    let faulty: BTreeSet<usize> =
-        faults.iter().filter_map(|fault| Some(fault.span?.start)).collect();
-    let syntax = &scratch.engine.dialect().syntax;
-    let piece = |segment: Segment<'_>| {
-        let span = segment.source().span();
-        let target = match segment {
-            Segment::Expression(expression) => {
-                syntax.references(&expression).next().map(|reference| {
-                    Name::new(
-                        reference.service.map_or(service, |named| named.text),
-                        reference.key.text,
-                    )
-                })
-            }
-            _ => None,
-        };
-        let is_faulty = faulty.range(span.start..span.end).next().is_some();
-        Piece {
-            length: segment.source().text.encode_utf16().count(),
-            is_expression: !matches!(segment, Segment::Text(_)),
-            target: target.filter(|target| scratch.environment.service(&target.service).is_some()),
-            is_faulty,
-        }
-    };
-    syntax.parse(text).map(piece).collect()
+impl Fault {
+    fn new(problem: &Problem, is_error: bool, span: Option<Span>) -> Self {
+        Self { message: problem.message().to_owned(), is_error, span }
+    }
 }

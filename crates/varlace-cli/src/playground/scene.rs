@@ -1,109 +1,96 @@
-//! What the playground shows, and the page's edits laid over it.
+//! What is saved. A project is read for each question, so the page follows its files.
 
-use serde::Deserialize;
-use varlace::ast::Stored;
-use varlace::dialect::WriteChecks;
-use varlace::{
-    AddService, Address, Change, Dialect, Engine, Environment, Options, Problem, Problems, Set,
-    Variable,
-};
+use std::path::PathBuf;
 
+use serde::Serialize;
+use varlace::{Dialect, Engine, Environment};
+use varlace_local::{Keyring, Loaded, Project, Result, head_commit};
+
+use super::question::Question;
+use super::sample;
+
+/// What the command line chose.
 pub(crate) struct Scene {
-    /// The project. Without one it is the sample, in whichever dialect the page asks for.
-    pub(crate) project: Option<(Dialect, Environment)>,
+    /// The project's folder. Without one, it is the sample.
+    pub(crate) folder: Option<PathBuf>,
+    pub(crate) environment: String,
+    pub(crate) has_local_values: bool,
     pub(crate) commit: Option<String>,
-    /// Why some secrets cannot be read. If there is any reason, none is revealed.
-    pub(crate) notes: Vec<String>,
-    /// Keeps the sample's draws, and those of edits, the same from one request to the next.
+    /// Keeps the sample's draws, and those of edits, the same from one question to the next.
     pub(crate) seed: u64,
 }
 
-#[derive(Deserialize)]
-pub(super) struct Edit {
-    pub(super) service: String,
-    pub(super) key: String,
-    pub(super) text: String,
+/// What is shown, and what else can be. The page has this even if the environment does not load.
+#[derive(Default, Serialize)]
+pub(super) struct Choices {
+    project: String,
+    environment: String,
+    environments: Vec<String>,
+    dialect: String,
+    dialects: Vec<&'static str>,
+    /// Whether the user's local values count, if there may be any.
+    local: Option<bool>,
 }
 
-pub(super) struct Scratch {
+/// One environment, without the page's edits.
+pub(super) struct Saved<'a> {
     pub(super) engine: Engine,
-    pub(super) environment: Environment,
-    /// The faults of edited values that could not be evaluated.
-    pub(super) faults: Vec<Problem>,
-    /// Why the dialect would refuse to save the edits.
-    pub(super) refusal: Option<String>,
-    pub(super) redeploy: Vec<Vec<String>>,
+    pub(super) environment: &'a Environment,
+    pub(super) commit: Option<String>,
+    /// The sample has no files.
+    pub(super) files: Option<&'a Loaded<'a>>,
 }
 
 impl Scene {
-    pub(super) fn scratch(&self, dialect: &str, edits: &[Edit]) -> Result<Scratch, Problems> {
-        let (dialect, saved) = match &self.project {
-            Some((dialect, environment)) => (dialect.clone(), Some(environment.clone())),
-            None => (Dialect::preset(dialect).unwrap_or_default(), None),
-        };
-        let engine = Engine::new(dialect).with_seed(self.seed);
-        let saved = match saved {
-            Some(environment) => environment,
-            None => engine.evaluate(
-                &Environment::new("sample", "production"),
-                sample(),
-                Options::default(),
-            )?,
-        };
+    /// Gives `show` what the question is about, and fills in the `choices` as far as it gets.
+    pub(super) fn read<T>(
+        &self,
+        question: &Question,
+        choices: &mut Choices,
+        show: impl FnOnce(&Saved<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let Some(folder) = &self.folder else { return self.read_sample(question, choices, show) };
+        choices.environment = question.environment.as_ref().unwrap_or(&self.environment).clone();
+        let project = Project::open(folder, Keyring::of_user()?)?;
+        choices.dialect = project.dialect_name().to_owned();
+        choices.environments = project.environments()?.into_keys().collect();
+        choices.environments.retain(|name| !name.contains('*'));
 
-        let (mut environment, mut faults) = (saved.clone(), Vec::new());
-        for edit in edits {
-            match engine.evaluate(&environment, [edit.change()], Options::default()) {
-                Ok(edited) => environment = edited,
-                Err(refused) => {
-                    edit.keep_as_typed(&mut environment);
-                    faults.extend(refused.errors);
-                }
-            }
+        let mut loaded = project.load(&choices.environment)?;
+        choices.project.clone_from(&loaded.environment().project);
+        let counts_local = question.local.unwrap_or(self.has_local_values);
+        choices.local = Some(counts_local);
+        if counts_local {
+            loaded = loaded.with_local()?;
+            choices.local = loaded.local().next().map(|_| true);
         }
-        let refusal = engine.apply(&saved, edits.iter().map(Edit::change)).err();
-        // The canvas shows who an edit reaches, also while the edit would be refused.
-        let plan = engine.compare_with(
-            &saved,
-            &environment,
-            Options::default().checks(WriteChecks::Values),
-        );
-        let redeploy = plan.map(|plan| plan.redeploy().to_vec()).unwrap_or_default();
-        Ok(Scratch {
-            engine,
-            environment,
-            faults,
-            refusal: refusal.map(|refused| refused.to_string()),
-            redeploy,
+        show(&Saved {
+            engine: project.engine().clone().with_seed(self.seed),
+            environment: loaded.environment(),
+            // Without git, only a value that references the commit fails, and it says so.
+            commit: self.commit.clone().or_else(|| head_commit(project.root()).ok().flatten()),
+            files: Some(&loaded),
         })
     }
-}
 
-impl Edit {
-    fn change(&self) -> Change {
-        Change::set(&self.service, &self.key, self.text.as_str())
+    fn read_sample<T>(
+        &self,
+        question: &Question,
+        choices: &mut Choices,
+        show: impl FnOnce(&Saved<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let name = Dialect::PRESETS.into_iter().find(|name| *name == question.dialect);
+        let name = name.unwrap_or("standard");
+        let engine = Engine::new(Dialect::preset(name).unwrap_or_default()).with_seed(self.seed);
+        let environment = sample::environment(&engine)?;
+        *choices = Choices {
+            project: environment.project.clone(),
+            environment: environment.name.clone(),
+            environments: vec![environment.name.clone()],
+            dialect: name.to_owned(),
+            dialects: Dialect::PRESETS.into(),
+            local: None,
+        };
+        show(&Saved { engine, environment: &environment, commit: self.commit.clone(), files: None })
     }
-
-    /// For a value that cannot be evaluated, so that the page can show what it breaks.
-    fn keep_as_typed(&self, environment: &mut Environment) {
-        let replaced = environment.variable(&self.service, &self.key);
-        let is_secret = replaced.is_some_and(|(_, replaced)| replaced.is_secret());
-        let variable = Variable::new(Stored::from_text(self.text.as_str()), is_secret);
-        environment.put(&Address::new(Some(&self.service), &self.key), variable);
-    }
-}
-
-/// It uses only the forms that every dialect has.
-fn sample() -> Vec<Change> {
-    vec![
-        Change::add_database("postgres", "postgres"),
-        Change::add_database("redis", "redis"),
-        AddService::new("web").port(3000).domain("shop.example").branch("main").into(),
-        Set::shared("LOG_LEVEL", "info").into(),
-        Change::set("web", "DATABASE_URL", "${{ postgres.DATABASE_URL }}"),
-        Change::set("web", "REDIS_URL", "${{ redis.REDIS_URL }}"),
-        Change::set("web", "QUEUE_URL", "${{ web.REDIS_URL }}/1"),
-        Change::set("web", "PORT", "8080"),
-        Set::new("web", "STRIPE_KEY", "sk_test_sample").secret(true).into(),
-    ]
 }

@@ -1,8 +1,9 @@
 //! Serves the page on loopback, to whoever has its URL.
 
+use std::collections::HashMap;
 use std::io;
 use std::net::Ipv4Addr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
@@ -14,16 +15,20 @@ use subtle::ConstantTimeEq;
 use varlace::eval::{ALPHANUMERIC, Draws};
 
 use super::Scene;
-use super::answer::{Question, answer};
+use super::answer::answer;
+use super::question::{Edit, Question};
 use crate::print;
 
-const LARGEST_REQUEST: usize = 2 << 20;
+const LARGEST_REQUEST: usize = 16 << 20;
 const SCRIPT: &str = concat!(
     include_str!("page/dom.js"),
-    include_str!("page/canvas.js"),
+    include_str!("page/state.js"),
     include_str!("page/editor.js"),
     include_str!("page/rows.js"),
-    include_str!("page/app.js"),
+    include_str!("page/arrows.js"),
+    include_str!("page/canvas.js"),
+    include_str!("page/draw.js"),
+    include_str!("page/actions.js"),
 );
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; \
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -32,6 +37,8 @@ struct Site {
     scene: Scene,
     query: String,
     hosts: [String; 2],
+    /// By tab, for after a reload. A browser's own storage could put a typed secret on the disk.
+    edits: Mutex<HashMap<String, Vec<Edit>>>,
 }
 
 pub(crate) fn serve(scene: Scene, port: u16) -> io::Result<()> {
@@ -48,6 +55,7 @@ pub(crate) fn serve(scene: Scene, port: u16) -> io::Result<()> {
             scene,
             query,
             hosts: [address.to_string(), format!("localhost:{}", address.port())],
+            edits: Mutex::default(),
         });
         let asset =
             |kind: &'static str, text: &'static str| get(([(header::CONTENT_TYPE, kind)], text));
@@ -56,6 +64,7 @@ pub(crate) fn serve(scene: Scene, port: u16) -> io::Result<()> {
             .route("/page.js", asset("text/javascript; charset=utf-8", SCRIPT))
             .route("/page.css", asset("text/css; charset=utf-8", include_str!("page/page.css")))
             .route("/ask", post(ask))
+            .route("/edits", post(edits))
             .layer(DefaultBodyLimit::max(LARGEST_REQUEST))
             .layer(from_fn_with_state(Arc::clone(&site), guard));
         axum::serve(listener, router.with_state(site)).await
@@ -90,8 +99,13 @@ async fn guard(State(site): State<Arc<Site>>, request: Request, next: Next) -> R
 }
 
 async fn ask(State(site): State<Arc<Site>>, Json(question): Json<Question>) -> Response {
-    match answer(&site.scene, &question) {
-        Ok(answer) => Json(answer).into_response(),
-        Err(problems) => (StatusCode::UNPROCESSABLE_ENTITY, problems.to_string()).into_response(),
+    let answer = answer(&site.scene, &question);
+    if let Ok(mut edits) = site.edits.lock() {
+        edits.insert(question.tab, question.edits);
     }
+    Json(answer).into_response()
+}
+
+async fn edits(State(site): State<Arc<Site>>, Json(tab): Json<String>) -> Json<Vec<Edit>> {
+    Json(site.edits.lock().ok().and_then(|edits| edits.get(&tab).cloned()).unwrap_or_default())
 }

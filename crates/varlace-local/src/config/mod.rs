@@ -35,6 +35,7 @@ pub(crate) struct Config {
     pub(crate) source: Arc<Source>,
     pub(crate) project: String,
     pub(crate) dialect: Dialect,
+    pub(crate) dialect_name: String,
     base: Layer,
     /// By name or by pattern.
     environments: BTreeMap<String, Layer>,
@@ -69,6 +70,7 @@ impl Config {
             let fault = Diagnostic::new("bad_config", message).with_hint(hint);
             Error::from(fault.at(Location::new(&source, span)))
         };
+        let dialect_name = dialect.as_ref().map_or("standard", |name| name.get_ref()).to_owned();
         let dialect = match dialect {
             None => Dialect::standard(),
             Some(name) => Dialect::preset(name.get_ref()).ok_or_else(|| {
@@ -97,7 +99,7 @@ impl Config {
         let environments =
             environments.into_iter().map(|(name, layer)| (name.into_inner(), layer)).collect();
         let base = Layer { extends: None, host, env, services };
-        Ok(Self { source, project, dialect, base, environments, has_every_service: false })
+        Ok(Self { source, project, dialect, dialect_name, base, environments, has_every_service: false })
     }
 
     /// The declared names and patterns.

@@ -7,9 +7,6 @@ use crate::access::Sight;
 use crate::index::host_named_by;
 use crate::{Resource, Variable, VariableView};
 
-/// It is no valid expression, so an edit that keeps it is not taken for the whole value.
-const HIDDEN_EXPRESSION: &str = "${{ *** }}";
-
 impl Sight<'_> {
     /// `owner` is the service that sees the variable, or `None` in the shared tier.
     pub(super) fn censor_variable(&self, owner: Option<&str>, variable: &mut VariableView) {
@@ -21,7 +18,7 @@ impl Sight<'_> {
         let Some(text) = text else { return };
         let shown = self.scope.dialect.syntax.parse(text).map(|segment| match segment {
             Segment::Expression(expression) if !self.may_show(owner, &expression) => {
-                HIDDEN_EXPRESSION
+                VariableView::HIDDEN_EXPRESSION
             }
             _ => segment.source().text,
         });
@@ -38,7 +35,7 @@ impl Sight<'_> {
             |produced: &Produced| host_named_by(produced).is_some_and(|name| !self.knows(name));
         let parts = stored.to_parts();
         let shown = parts.iter().map(|part| match part {
-            Part::Produced(produced) if is_hidden(produced) => HIDDEN_EXPRESSION,
+            Part::Produced(produced) if is_hidden(produced) => VariableView::HIDDEN_EXPRESSION,
             _ => part.stored(),
         });
         *text = Some(shown.collect());

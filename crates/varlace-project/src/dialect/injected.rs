@@ -16,6 +16,8 @@ pub struct Injected {
     give: Arc<Give>,
     is_secret: bool,
     pub(super) endpoint: Option<Endpoint>,
+    /// What follows the platform's prefix, if its key has that.
+    pub(super) suffix: Option<&'static str>,
 }
 
 /// The parts of a database's URL that say where it is.
@@ -30,7 +32,7 @@ impl Injected {
     pub fn new(
         give: impl for<'a> Fn(Facts<'a>) -> Option<Cow<'a, str>> + Send + Sync + 'static,
     ) -> Self {
-        Self { give: Arc::new(give), is_secret: false, endpoint: None }
+        Self { give: Arc::new(give), is_secret: false, endpoint: None, suffix: None }
     }
 
     /// Makes it a secret, such as a token. It is then masked like any other.
@@ -70,9 +72,13 @@ impl Injected {
                 facts.dialect.port(facts.service).filter(|_| facts.service.kind == Kind::App)?;
             Some(port.to_string().into())
         });
-        let prefixed =
-            prefixed.into_iter().map(|(key, injected)| (format!("{prefix}{key}"), injected));
+        let prefixed = prefixed.into_iter().map(|(suffix, injected)| injected.keyed(prefix, suffix));
         prefixed.chain([("PORT".to_owned(), port)]).collect()
+    }
+
+    /// The variable with its key, which follows a later change of the prefix.
+    pub(super) fn keyed(self, prefix: &str, suffix: &'static str) -> (String, Self) {
+        (format!("{prefix}{suffix}"), Self { suffix: Some(suffix), ..self })
     }
 
     #[inline]

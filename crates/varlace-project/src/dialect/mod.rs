@@ -171,7 +171,7 @@ impl Dialect {
     pub fn railway() -> Self {
         let mut injected = Injected::all("RAILWAY_");
         injected.remove("RAILWAY_PRIVATE_PORT");
-        injected.insert("RAILWAY_VOLUME_MOUNT_PATH".to_owned(), railway::volume());
+        injected.extend([railway::volume().keyed("RAILWAY_", "VOLUME_MOUNT_PATH")]);
         Self {
             syntax: Syntax::railway(),
             rules: Rules::railway(),
@@ -206,6 +206,17 @@ impl Dialect {
         self
     }
 
+    /// Gives the built-in injected variables another prefix, such as `ACME_`. `PORT` and a host's own keep their keys.
+    #[must_use]
+    pub fn with_prefix(mut self, prefix: &str) -> Self {
+        let rekeyed = |(key, injected): (String, Injected)| match injected.suffix {
+            Some(suffix) => injected.keyed(prefix, suffix),
+            None => (key, injected),
+        };
+        self.injected = self.injected.into_iter().map(rekeyed).collect();
+        self
+    }
+
     /// Adds a database kind.
     #[must_use]
     pub fn with_database(mut self, kind: impl Into<String>, database: Database) -> Self {
@@ -237,7 +248,8 @@ impl Dialect {
             .filter(|&name| self.syntax.max_filters > 0 && self.policy.filters.contains_key(name))
     }
 
-    pub(crate) fn evaluator(&self) -> Evaluator<'_> {
+    #[doc(hidden)]
+    pub fn evaluator(&self) -> Evaluator<'_> {
         Evaluator::new(&self.syntax, &self.rules).limit(self.policy.limits.stored)
     }
 }

@@ -1,14 +1,14 @@
 use std::collections::BTreeMap;
 use std::ops::Deref;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use varlace_ast::{MASK, Origin, Part, Stored};
 
 use crate::scope::Scope;
 use crate::{Declarations, Dialect, Pending, Secrecy, Settings, Variable, Variables};
 
 /// An environment for a console. It cannot be stored in place of one.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct View {
@@ -21,14 +21,14 @@ pub struct View {
     /// The shared tier.
     pub shared: BTreeMap<String, VariableView>,
     /// What is declared for every app that inherits.
-    #[serde(skip_serializing_if = "Declarations::is_empty")]
+    #[serde(default, skip_serializing_if = "Declarations::is_empty")]
     pub declarations: Declarations,
     /// The services, by name.
     pub services: BTreeMap<String, ServiceView>,
 }
 
 /// A service for a console. It derefs to its [`Settings`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ServiceView {
@@ -50,7 +50,7 @@ impl Deref for ServiceView {
 }
 
 /// A variable for a console.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct VariableView {
@@ -68,6 +68,10 @@ pub struct VariableView {
 }
 
 impl VariableView {
+    /// Stands for an expression that names what the caller may not read. It is no valid one, so an
+    /// edit that keeps it is not taken for the whole value.
+    pub const HIDDEN_EXPRESSION: &str = "${{ *** }}";
+
     /// The view of one variable, with what `dialect` keeps secret hidden.
     pub fn of(dialect: &Dialect, variable: &Variable) -> Self {
         let secrecy = dialect.secrecy(variable);

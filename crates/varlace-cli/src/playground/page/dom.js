@@ -1,7 +1,7 @@
 "use strict";
-// The page's scripts are served as one, in the order dom, canvas, editor, rows, app.
+// The page's scripts are served as one. This is the first, and `actions.js` the last.
 
-/** @typedef {Node | string | false | null} Child */
+/** @typedef {Node | string | false | null | undefined} Child */
 
 /**
  * Gives a node attributes and children. Strings become text nodes, never markup.
@@ -35,4 +35,32 @@ function button(attributes, onclick, ...children) {
 /** @param {string} id */
 function byId(id) {
   return /** @type {HTMLInputElement} */ (document.getElementById(id));
+}
+
+/** @param {string} label */
+function focusOn(label) {
+  const node = /** @type {HTMLElement | null} */ (document.querySelector(`[aria-label="${CSS.escape(label)}"]`));
+  node?.focus({ preventScroll: true });
+  return node;
+}
+
+/** @type {WeakMap<Element, string>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * Gives a node new children only if what they are made from has changed, so that a selection, a
+ * scroll position and an open list outlast the answers that bring nothing new.
+ * @param {Element} node @param {unknown} source @param {() => Child[]} children
+ */
+function update(node, source, children) {
+  const signature = JSON.stringify(source);
+  if (drawnFrom.get(node) === signature) return false;
+  drawnFrom.set(node, signature);
+  fill(node, {}, children());
+  return true;
+}
+
+/** @param {number} count @param {string} noun */
+function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -14,79 +14,92 @@ function action(verb, row, act, more = {}) {
   return button({ class: "icon", title: verb, "aria-label": `${verb} ${row.key}`, ...more }, act, icon);
 }
 
-/** The written text, cut where the server says. @param {Row} row @param {string} text */
-function highlighted(row, text) {
-  let end = 0;
-  const pieces = row.pieces.map(({ length, is_expression, is_faulty, target }) => {
-    const piece = text.slice(end, (end += length));
-    const classes = `${is_expression ? "expression" : ""}${is_faulty ? " faulty" : ""}`;
-    if (!target) return html("span", { class: classes }, piece);
-    const link = html("a", { class: classes, href: "#", title: `Go to ${target.service}.${target.key}` }, piece);
-    link.onclick = (event) => {
-      event.preventDefault();
-      void jump(target);
-    };
-    return link;
-  });
-  return [...pieces, text.slice(end)];
+/** @param {Face} face */
+function textOf(face) {
+  return face.written.map((piece) => piece.text).join("");
+}
+
+/** @param {Piece} piece */
+function highlighted({ text, kind, is_faulty, target }) {
+  const classes = `${kind === "text" ? "" : "expression "}${kind}-token${is_faulty ? " faulty" : ""}`;
+  if (!target?.service) return html("span", { class: classes }, text);
+  return html("a", { class: classes, href: linkTo({ service: target.service, key: target.key }) }, text);
+}
+
+/** @param {Fault} fault */
+function faultLine({ message, is_error }) {
+  return html("p", { class: is_error ? "fault" : "fault warning" }, message);
+}
+
+/** @param {Written} written */
+function placeTag({ place, location }) {
+  return html("span", { class: `tag ${place.split(" ").at(-1)}`, title: location ?? "" }, place);
+}
+
+/** @param {Written} hidden */
+function hidesLine(hidden) {
+  return html("div", { class: "aside" }, "hides ", placeTag(hidden), " ", html("code", {}, hidden.text));
 }
 
 /** @param {Source} source */
 function sourceLine(source) {
-  const name = button({ class: "link" }, () => jump(source), `${source.service}.${source.key}`);
-  return html("li", {}, name, html("span", { class: "tag" }, source.tier), html("code", {}, source.written ?? "required"));
+  const name = html("a", { href: linkTo({ service: source.service, key: source.key }) }, `${source.service}.${source.key}`);
+  const location = source.location && html("small", {}, source.location);
+  return html("li", {}, name, placeTag(source), location, html("code", {}, source.text), ...source.hides.map(hidesLine));
 }
 
-/** @param {Row} row @param {Edit | undefined} edit @param {boolean} canReveal */
-function rowParts(row, edit, canReveal) {
-  const text = edit?.text ?? row.written;
-  const isRevealed = state.raw || state.reveal.has(row.key);
-  const isOpen = state.open.has(row.key);
-  const head = html(
-    "div",
-    { class: "head" },
-    button({ class: "key", "aria-expanded": String(isOpen), "aria-label": `Sources of ${row.key}` }, () => toggle(state.open, row.key), row.key),
-    html("span", { class: `tag ${edit ? "scratch" : row.tier}` }, edit ? "scratch" : row.tier),
-    row.replaces_injected && html("span", { class: "tag injected" }, "replaces injected"),
+/** @param {Row} row */
+function rowHead(row) {
+  const isOpen = String(state.open.has(row.key));
+  const canReveal = row.holds_secret && !row.is_outside && !state.raw;
+  return [
+    button({ class: "key", "aria-expanded": isOpen, "aria-label": `Sources of ${row.key}` }, () => toggleSources(row), row.key),
+    placeTag(row.sources[0]),
+    row.is_outside && html("span", { class: "tag" }, "outside"),
     html(
       "span",
       { class: "actions" },
-      !!edit && action("Remove", row, () => discard(edit)),
-      row.holds_secret && canReveal && !state.raw &&
-        action("Reveal", row, () => toggle(state.reveal, row.key), { "aria-pressed": String(isRevealed) }),
-      action("Copy", row, () => copy(row, edit)),
-      action("Edit", row, () => startEditing(row, row.is_hidden ? "" : (text ?? ""))),
+      html("small", { role: "status" }, state.copied?.key === row.key && state.copied.message),
+      row.is_edited && action("Remove", row, () => remove(row)),
+      canReveal && action("Reveal", row, () => toggleSecret(row), { "aria-pressed": String(state.reveal.has(row.key)) }),
+      action("Copy", row, () => copy(row)),
+      action("Edit", row, () => startEditing(row)),
     ),
-  );
-  const written = html("code", { class: "written" }, ...(text === null ? ["required"] : highlighted(row, text)));
-  const body = html(
-    "div",
-    { class: "body" },
-    text !== row.value && written,
-    row.value !== null && html("code", { class: text === row.value ? "value same" : "value" }, row.value || html("i", {}, "empty")),
-    ...row.faults.map((fault) => html("p", { class: fault.is_error ? "fault" : "fault warning" }, fault.message)),
-    isOpen && html("ol", { class: "sources" }, ...row.sources.map(sourceLine)),
-  );
-  // An underline shows even where the text stays as it is.
-  if (text === row.value && row.pieces.some((piece) => piece.is_faulty)) body.firstChild?.replaceWith(written);
-  return { head, body };
+  ];
 }
 
-/** Redraws the rows. The one being edited stays in the document, so that its caret does. @param {Answer} answer */
-function drawRows(answer) {
+/** @param {Row} row */
+function rowBody(row) {
+  const face = row.revealed ?? row.masked;
+  const isSame = textOf(face) === face.value;
+  const written = face.written.length > 0 ? face.written.map(highlighted) : [html("i", {}, "empty")];
+  const isOpen = state.open.has(row.key);
+  return [
+    row.declared && html("div", { class: "aside" }, row.declared),
+    html("code", { class: isSame ? "written value" : "written" }, ...written),
+    !isSame && face.value !== null && html("code", { class: "value resolved" }, face.value || html("i", {}, "empty")),
+    row.revealed && row.pending && html("div", { class: "aside" }, `Not shown: ${row.pending}.`),
+    ...(isOpen ? [] : row.sources[0].hides.map(hidesLine)),
+    ...row.faults.map(faultLine),
+    isOpen && html("ol", { class: "sources" }, ...row.sources.map(sourceLine)),
+  ];
+}
+
+/** A row keeps its node, so that the editor in it keeps its caret. @param {Row[]} rows */
+function drawRows(rows) {
   const list = byId("rows");
-  const kept = state.editor?.node.isConnected ? state.editor.node.parentElement : null;
-  for (const old of [...list.childNodes].filter((node) => node !== kept)) old.remove();
-  let isBeforeKept = kept !== null;
-  for (const row of answer.rows) {
-    const { head, body } = rowParts(row, editOf(answer.service, row.key), answer.notes.length === 0);
-    const editor = state.editor?.key === row.key && state.editor.node;
-    if (editor && kept) {
-      kept.firstChild?.replaceWith(head);
-      kept.lastChild?.replaceWith(body);
-      isBeforeKept = false;
-    } else {
-      list.insertBefore(html("li", { "data-key": row.key, tabindex: -1 }, head, editor, body), isBeforeKept ? kept : null);
-    }
-  }
+  const old = new Map([...list.children].map((node) => [node.getAttribute("data-key"), node]));
+  const keys = new Set(rows.map((row) => row.key));
+  for (const [key, node] of old) if (!keys.has(key ?? "")) node.remove();
+  rows.forEach((row, n) => {
+    const parts = () => ["head", "slot", "body"].map((name) => html("div", { class: name }));
+    const node = old.get(row.key) ?? html("li", { "data-key": row.key, tabindex: -1 }, ...parts());
+    if (list.children[n] !== node) list.insertBefore(node, list.children[n] ?? null);
+    const [head, slot, body] = node.children;
+    const editor = state.editor?.address.key === row.key ? state.editor.node : null;
+    if (slot.firstChild !== editor) fill(slot, {}, [editor]);
+    const source = [row, state.answered, state.open.has(row.key)];
+    update(head, [source, state.raw, state.reveal.has(row.key), state.copied?.key === row.key && state.copied], () => rowHead(row));
+    update(body, source, () => rowBody(row));
+  });
 }

@@ -1,35 +1,65 @@
-// The shapes that the server answers with.
+// The shapes that the server takes and gives.
 
-interface Name { service: string; key: string }
-interface Edit extends Name { text: string }
-interface Source extends Name { tier: string; written: string | null }
-interface Piece { length: number; is_expression: boolean; is_faulty: boolean; target: Name | null }
-interface Completion { replaces: number; options: [string, string][] }
-interface Graph { services: Record<string, string>; edges: { from: string; to: string }[] }
+interface Edit { environment: string; service: string | null; key: string; text: string }
+interface Typing { service: string | null; key: string; text: string; caret: number }
+
+interface Target { service: string | null; key: string | null }
+interface Piece { text: string; kind: string; is_faulty: boolean; target: Target | null }
+interface Face { written: Piece[]; is_whole: boolean; value: string | null }
+interface Fault { message: string; is_error: boolean }
+interface Written { place: string; location: string | null; text: string }
+interface Source extends Written { service: string; key: string; hides: Written[] }
+interface Edge { from: string; to: string }
+interface Graph { services: Record<string, string>; edges: Edge[] }
+
+interface Offer {
+  label: string;
+  kind: string;
+  detail: string;
+  range: { start: number; end: number };
+  text: string;
+  caret: number;
+}
 
 interface Row {
   key: string;
-  tier: string;
-  replaces_injected: boolean;
-  written: string | null;
-  is_hidden: boolean;
-  pieces: Piece[];
-  value: string | null;
+  is_shared: boolean;
+  is_edited: boolean;
+  is_outside: boolean;
+  declared: string | null;
   holds_secret: boolean;
-  faults: { message: string; is_error: boolean }[];
+  pending: string | null;
+  masked: Face;
+  revealed: Face | null;
+  faults: Fault[];
   sources: Source[];
 }
 
-interface Answer {
-  title: string;
-  is_sample: boolean;
+type Effect =
+  | { is: "unedited" }
+  | { is: "refused"; errors: string[] }
+  | { is: "accepted"; redeploy: string[][]; blocked: string[]; warnings: string[] };
+
+interface Shown {
   notes: string[];
   graph: Graph;
-  service: string;
+  service: string | null;
   rows: Row[];
+  faults: Fault[];
   size: number;
-  budget: number;
-  redeploy: string[][];
-  refusal: string | null;
-  completion: Completion | null;
+  total_limit: number;
+  value_limit: number;
+  effect: Effect;
+  offers: Offer[];
+}
+
+interface Answer {
+  project: string;
+  environment: string;
+  environments: string[];
+  dialect: string;
+  dialects: string[];
+  local: boolean | null;
+  error: string | null;
+  shown: Shown | null;
 }

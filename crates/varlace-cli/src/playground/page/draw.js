@@ -1,0 +1,77 @@
+// Draws the page from the state alone, and so at once.
+
+function draw() {
+  const focused = document.activeElement?.getAttribute("aria-label");
+  const { answer } = state;
+  const shown = answer?.shown;
+  // Even an answer that was on its way has nothing to show for a secret that is hidden again.
+  for (const row of shown?.rows ?? []) if (!state.raw && !state.reveal.has(row.key)) row.revealed = null;
+  byId("raw").checked = state.raw;
+  if (answer) drawChoices(answer);
+  drawTrouble();
+  byId("main").hidden = !shown?.service;
+  drawRows(shown?.rows ?? []);
+  if (shown?.service) {
+    drawService(shown);
+    update(byId("effect"), [shown.effect, state.answered], () => effectLines(shown.effect));
+    drawCanvas(shown);
+  }
+  if (focused && document.activeElement === document.body) focusOn(focused);
+}
+
+/** @param {string} id @param {string[]} names @param {string} chosen */
+function drawSelect(id, names, chosen) {
+  const all = names.includes(chosen) ? names : [chosen, ...names];
+  update(byId(id), all, () => all.map((name) => html("option", { value: name }, name)));
+  if (byId(id).value !== chosen) byId(id).value = chosen;
+}
+
+/** @param {Answer} answer */
+function drawChoices(answer) {
+  const isSample = answer.dialects.length > 0;
+  const title = isSample || !answer.project ? answer.project : `${answer.project}, in the ${answer.dialect} dialect`;
+  update(byId("title"), title, () => [title]);
+  byId("environments").hidden = isSample;
+  drawSelect("environment", answer.environments, answer.environment);
+  byId("dialects").hidden = !isSample;
+  drawSelect("dialect", answer.dialects, answer.dialect);
+  byId("locals").hidden = answer.local === null;
+  byId("local").checked = answer.local === true;
+}
+
+function drawTrouble() {
+  const { answer, trouble } = state;
+  const isEmpty = answer?.shown?.service === null;
+  const empty = "This environment has no services yet. Add a table such as [services.web] to varlace.toml, and it appears here.";
+  const message = trouble ?? answer?.error ?? (isEmpty ? empty : null);
+  const isFault = message !== empty;
+  update(byId("trouble"), message, () => [message !== null && html("p", { class: isFault ? "fault" : "" }, message)]);
+}
+
+/** @param {Shown} shown */
+function drawService({ graph, service, size, total_limit, notes, faults }) {
+  drawSelect("service", Object.keys(graph.services), service ?? "");
+  for (const [name, value] of Object.entries({ max: total_limit, high: total_limit * 0.8, value: size })) {
+    byId("meter").setAttribute(name, String(value));
+  }
+  update(byId("size"), size, () => [`${counted(size, "byte")} of ${total_limit / 2 ** 20} MiB`]);
+  const noteLine = (/** @type {string} */ note) => html("p", { class: "aside" }, `Note: ${note}.`);
+  update(byId("notes"), [notes, faults], () => [...faults.map(faultLine), ...notes.map(noteLine)]);
+}
+
+/** One answer to "what if I saved this?". @param {Effect} effect */
+function effectLines(effect) {
+  if (effect.is === "unedited") return [html("p", { class: "idle" }, "Edit a value to see who would redeploy. Edits are never saved.")];
+  const heading = (/** @type {string} */ text) => html("div", { class: "head" }, html("b", {}, text), button({}, discardAll, "Discard edits"));
+  if (effect.is === "refused") {
+    return [heading("These edits would be refused"), ...effect.errors.map((message) => faultLine({ message, is_error: true }))];
+  }
+  const links = (/** @type {string[]} */ names) => names.flatMap((service, n) => [n > 0 && ", ", html("a", { href: linkTo({ service }) }, service)]);
+  const count = effect.redeploy.flat().length;
+  return [
+    heading(count > 0 ? `${counted(count, "service")} would redeploy` : "Nothing would redeploy"),
+    ...effect.redeploy.map((wave, n) => html("p", { class: "wave" }, html("span", {}, `Wave ${n + 1}: `), ...links(wave))),
+    effect.blocked.length > 0 && html("p", { class: "fault" }, "Could not be released: ", ...links(effect.blocked)),
+    ...effect.warnings.map((message) => faultLine({ message, is_error: false })),
+  ];
+}

@@ -1,0 +1,161 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+// An open environment, and an open view. Each method throws a `VarlaceError` if it is refused.
+
+import type * as In from "./request.js";
+import type * as Out from "./answer.js";
+import { VarlaceError, type Fault } from "./errors.js";
+import { Field, type FieldOptions } from "./field.js";
+import type { Handle } from "./handle.js";
+import { maskingStream } from "./mask.js";
+
+export interface Caller {
+  /** Who is asking. Without this field it is the host, which may do anything. `undefined` is refused. */
+  access?: In.Grants;
+}
+
+export interface WriteOptions extends Caller {
+  /** The services that other change sets would create. */
+  staged?: string[];
+}
+
+export interface ReleaseOptions extends Caller {
+  /** The git commit of the release. */
+  commit?: string;
+  /** The outside values, by address. */
+  supplied?: In.Supplied;
+}
+
+/** What a change set does. Under `access`, `caller` is the copy to show. */
+export type Plan = Out.Summary & { warnings: Fault[]; caller?: Out.Summary };
+
+export interface Release {
+  /** The true values. They hold secrets, so `console.log` and JSON of the release leave them out. */
+  readonly variables: Record<string, string>;
+  /** The masked form of those that hold a secret. */
+  masked: Record<string, string>;
+  /** With `fingerprintKey`, a hash that changes when any value does. */
+  fingerprint?: string | null;
+  warnings: Out.Problem[];
+}
+
+/** An environment that has names, and no values. */
+export class OpenView {
+  readonly #handle: Handle;
+
+  /** @internal */
+  constructor(handle: Handle) {
+    this.#handle = handle;
+  }
+
+  /** A variable to edit. */
+  field(options: FieldOptions): Field {
+    return new Field(this.#handle, options);
+  }
+
+  /** Frees its memory. Any later call gets `unknown_handle`. */
+  close(): void {
+    this.#handle.close();
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
+}
+
+/** An environment, indexed so that a write costs what it touches. Only `advance` changes it. */
+export class OpenEnvironment extends OpenView {
+  readonly #handle: Handle;
+
+  /** @internal */
+  constructor(handle: Handle) {
+    super(handle);
+    this.#handle = handle;
+  }
+
+  /** Checks and plans a change set. Store its `delta`, which holds secrets, and then `advance`. */
+  apply(changes: In.Change[], options: WriteOptions = {}): Plan & { readonly delta: Out.Delta } {
+    return unlisted(this.#handle.ask<"delta">({ ...options, op: "apply", changes }), "delta") as Plan & { delta: Out.Delta };
+  }
+
+  /** The same for a review. Store its `changeSet`, which holds secrets, and `commit` that later. */
+  stage(changes: In.Change[], options: WriteOptions = {}): Plan & { readonly changeSet: Out.Staged } {
+    const { change_set, ...plan } = this.#handle.ask<"change_set">({ ...options, op: "stage", changes });
+    return unlisted({ ...(plan as Plan), changeSet: change_set }, "changeSet");
+  }
+
+  /** As `apply`, if the change set still does what was reviewed. */
+  commit(changeSet: In.Staged, options: WriteOptions = {}): Plan & { readonly delta: Out.Delta } {
+    return unlisted(this.#handle.ask<"delta">({ ...options, op: "commit", change_set: changeSet }), "delta") as Plan & { delta: Out.Delta };
+  }
+
+  /** Makes a delta's changes. One that was made from another state gets `stale_delta`. */
+  advance(delta: In.Delta): void {
+    this.#handle.ask({ op: "advance", delta });
+  }
+
+  /** The variables of a service, for its release. */
+  resolve(service: string, { fingerprintKey, ...options }: ReleaseOptions & { fingerprintKey?: string } = {}): Release {
+    const request: In.Request = { ...options, op: "resolve", service, fingerprint_key: fingerprintKey };
+    return unlisted(this.#handle.ask<"variables">(request), "variables");
+  }
+
+  /** A stream that masks the secrets of that release in a log, wherever its chunks are cut. */
+  mask(service: string, options: ReleaseOptions = {}): TransformStream<Uint8Array | string, Uint8Array> {
+    return maskingStream(this.#handle.log({ ...options, op: "redact", service }));
+  }
+
+  /** The outside addresses that a release of the service reaches. */
+  needs(service: string): string[] {
+    return this.#handle.ask<"needs">({ op: "needs", service }).needs;
+  }
+
+  /** Who must redeploy when the outside value at an address changes, in waves. */
+  redeployFor(address: string): string[][] {
+    return this.#handle.ask<"redeploy">({ op: "redeploy_for", address }).redeploy;
+  }
+
+  /** Every problem of every service. It does not throw for those. */
+  check(options: Caller = {}): Out.Problems {
+    try {
+      return { errors: [], warnings: this.#handle.ask<"warnings">({ ...options, op: "check" }).warnings };
+    } catch (error) {
+      if (!(error instanceof VarlaceError) || ["bad_request", "unknown_handle"].includes(error.code)) throw error;
+      return { errors: error.errors, warnings: error.warnings };
+    }
+  }
+
+  /** Where a value comes from. */
+  explain(service: string, key: string, options: Caller = {}): Out.Explanation {
+    return this.#handle.ask<"explanation">({ ...options, op: "explain", service, key }).explanation;
+  }
+
+  /** The variables that use a service or a variable. A `key` alone means a shared one. */
+  dependents(of: { service?: string; key?: string }, options: Caller = {}): Out.Dependent[] {
+    return this.#handle.ask<"dependents">({ ...options, ...of, op: "dependents" }).dependents;
+  }
+
+  /** The services, and which reference which. */
+  graph(options: Caller = {}): Out.Graph {
+    return this.#handle.ask<"graph">({ ...options, op: "graph" }).graph;
+  }
+
+  /** The environment with its secrets hidden, for a console and its `openView`. */
+  view(options: Caller = {}): Out.View {
+    return this.#handle.ask<"view">({ ...options, op: "view" }).view;
+  }
+
+  /** Another environment, with draws of its own. It holds secrets. */
+  fork(name: string, { copySecrets, ...options }: { host?: string; copySecrets?: boolean } = {}): Out.Environment {
+    return this.#handle.ask<"environment">({ ...options, op: "fork", name, copy_secrets: copySecrets }).environment;
+  }
+
+  /** All of it as it is now, to store. It holds secrets. */
+  environment(): Out.Environment {
+    return this.#handle.ask<"environment">({ op: "environment" }).environment;
+  }
+}
+
+/** Keeps a field that holds secrets out of `console.log` and JSON of its object. */
+function unlisted<T extends object>(object: T, field: keyof T): T {
+  return Object.defineProperty(object, field, { enumerable: false });
+}

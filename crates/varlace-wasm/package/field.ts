@@ -1,0 +1,48 @@
+// One variable in an editor. Carets and ranges count as a string does, in UTF-16 units.
+
+import type * as In from "./request.js";
+import type * as Out from "./answer.js";
+import type { Handle } from "./handle.js";
+
+export interface FieldOptions {
+  /** Without one, the variable is shared. */
+  service?: string;
+  /** It may be new. */
+  key: string;
+  /** Who is editing. No answer then names what they may not read. */
+  access?: In.Grants;
+  /** Whether the text is secret, so that no problem quotes it. By default it is if it replaces a secret. */
+  secret?: boolean;
+}
+
+/** Each method takes the text as it stands, and sees the environment as it is by then. */
+export class Field {
+  readonly #handle: Handle;
+  readonly #options: FieldOptions & { units: "utf16" };
+
+  /** @internal */
+  constructor(handle: Handle, options: FieldOptions) {
+    this.#handle = handle;
+    this.#options = { ...options, units: "utf16" };
+  }
+
+  /** What each stretch is, from left to right and with no gap. */
+  highlight(text: string): Out.Token[] {
+    return this.#handle.ask<"tokens">({ ...this.#options, op: "highlight", text }).tokens;
+  }
+
+  /** The errors and warnings that a `set` of the text would get. */
+  problems(text: string): Out.Diagnostic[] {
+    return this.#handle.ask<"problems">({ ...this.#options, op: "problems", text }).problems;
+  }
+
+  /** What can stand at the caret, the best first. */
+  complete(text: string, caret: number): Out.Offer[] {
+    return this.#handle.ask<"offers">({ ...this.#options, op: "complete", text, caret }).offers;
+  }
+
+  /** What the name at the caret stands for. */
+  target(text: string, caret: number): Out.Target | null {
+    return this.#handle.ask<"target">({ ...this.#options, op: "target", text, caret }).target;
+  }
+}

@@ -1,0 +1,26 @@
+// A log's masking as a web stream, which Node has too.
+
+import type { Log } from "./core.js";
+
+export function maskingStream(log: Log): TransformStream<Uint8Array | string, Uint8Array> {
+  const encoder = new TextEncoder();
+  // A string may end between the two halves of a character.
+  let half = "";
+  const bytesOf = (chunk: Uint8Array | string): Uint8Array => {
+    if (chunk instanceof Uint8Array) return chunk;
+    if (typeof chunk !== "string") throw new TypeError("a chunk of a log is a string or a Uint8Array");
+    const text = half + chunk;
+    half = /[\ud800-\udbff]$/.test(text.slice(-1)) ? text.slice(-1) : "";
+    return encoder.encode(half ? text.slice(0, -1) : text);
+  };
+  const pass = (bytes: Uint8Array, output: TransformStreamDefaultController<Uint8Array>): void => {
+    if (bytes.length > 0) output.enqueue(bytes);
+  };
+  return new TransformStream({
+    transform: (chunk, output) => pass(log.push(bytesOf(chunk)), output),
+    flush: (output) => {
+      pass(log.push(encoder.encode(half)), output);
+      pass(log.finish(), output);
+    },
+  });
+}

@@ -1,0 +1,3 @@
+use anyhow::Result;
+use crate::build::Package;
+pub(crate) fn run(_: &Package) -> Result<()> { Ok(()) }
