@@ -78,7 +78,9 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
-        Task::Test => cargo("test --workspace --exclude=fuzz --exclude=npm --all-features --locked", &[]),
+        Task::Test => {
+            cargo("test --workspace --exclude=fuzz --exclude=npm --all-features --locked", &[])
+        }
         Task::Prop { cases, histories, seed } => prop(cases, histories, seed),
         Task::E2e => e2e(),
         Task::Bench { quick } => bench::run(quick),

@@ -38,6 +38,14 @@ fn every_op_fits() {
         (json!({ "op": "dependents", "service": "db" }), "dependents"),
         (json!({ "op": "graph" }), "graph"),
         (json!({ "op": "view" }), "view"),
+        (json!({ "op": "highlight", "key": "A", "text": "${{ db.A }}" }), "tokens"),
+        (json!({ "op": "problems", "key": "A", "text": "${{", "secret": true }), "problems"),
+        (
+            json!({ "op": "complete", "key": "A", "text": "${{", "caret": 3, "units": "utf16" }),
+            "offers",
+        ),
+        (json!({ "op": "target", "key": "A", "text": "${{ web.DB }}", "caret": 5 }), "target"),
+        (json!({ "op": "view", "dialect": { "prefix": "A_", "limits": { "depth": 9 } } }), "view"),
         (json!({ "op": "check" }), "errors"),
         (json!({ "op": "resolve" }), "errors"),
         (

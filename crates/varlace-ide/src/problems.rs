@@ -54,7 +54,8 @@ impl Field<'_> {
     fn try_to_set(&self, text: &str) -> (Vec<Problem>, Vec<Problem>) {
         let mut set = Set::shared(self.key, text);
         (set.service, set.secret) = (self.service.map(str::to_owned), self.is_secret);
-        let options = self.access.map_or(Options::default(), |access| Options::default().access(access));
+        let options =
+            self.access.map_or(Options::default(), |access| Options::default().access(access));
         match (self.snapshot.apply_with([set.into()], options), self.access) {
             (Ok(plan), Some(access)) => (Vec::new(), plan.summary_for(access).warnings),
             (Ok(plan), None) => (Vec::new(), plan.warnings().to_vec()),

@@ -30,7 +30,8 @@ impl Field<'_> {
     /// If the caret is at no place of the text.
     pub fn target(&self, text: &str, caret: usize) -> Result<Option<Target>, BadCaret> {
         self.units.byte_at(text, caret)?;
-        let is_at_caret = |target: &Target| (target.range.start..=target.range.end).contains(&caret);
+        let is_at_caret =
+            |target: &Target| (target.range.start..=target.range.end).contains(&caret);
         Ok(self.targets(text).into_iter().find(is_at_caret))
     }
 

@@ -1,6 +1,8 @@
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
-use varlace::{Change, Delta, Environment, Grants, OutsideAddress, Staged, Supplied, View, Written};
+use varlace::{
+    Change, Delta, Environment, Grants, OutsideAddress, Staged, Supplied, View, Written,
+};
 use varlace_ide::Units;
 
 use crate::dialect::DialectChoice;

@@ -183,7 +183,9 @@ impl Server {
                 Ok(Subject::Open(handle, open))
             }
             (None, None, None) => required(None, "environment` or `handle"),
-            _ => Err(Failure::bad_request("give one of `environment`, `view` and `handle`, and not two")),
+            _ => Err(Failure::bad_request(
+                "give one of `environment`, `view` and `handle`, and not two",
+            )),
         }
     }
 

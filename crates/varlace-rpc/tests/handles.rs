@@ -198,3 +198,32 @@ fn a_caller_is_never_taken_for_the_host() {
         assert_eq!(code(server, request), "bad_request");
     }
 }
+
+#[test]
+fn a_view_serves_an_editor_and_nothing_else() {
+    let server = Server::with_presets();
+    let ask = |request: Value| -> Value {
+        serde_json::from_str(&server.answer(request.to_string().as_bytes())).unwrap()
+    };
+    let dialect = json!({ "prefix": "ACME_" });
+    let environment = json!({ "services": { "web": { "variables": { "A": "é" } } } });
+    let view = &ask(json!({ "op": "view", "environment": environment }))["view"];
+    let handle = &ask(json!({ "op": "open", "view": view, "dialect": dialect }))["handle"];
+
+    for (field, given) in [("handle", handle), ("view", view)] {
+        let about = |mut request: Value| {
+            (request[field], request["service"]) = (given.clone(), json!("web"));
+            request["dialect"] = dialect.clone();
+            ask(request)
+        };
+        let answer =
+            about(json!({ "op": "complete", "key": "B", "text": "é${{ ACME_S", "caret": 12 }));
+        assert_eq!(answer["offers"][0]["label"], "ACME_SERVICE_NAME", "{answer}");
+        assert_eq!(answer["offers"][0]["range"], json!({ "start": 6, "end": 12 }));
+        for op in ["resolve", "apply", "view", "explain", "environment"] {
+            assert_eq!(about(json!({ "op": op }))["errors"][0]["code"], "bad_request", "{op}");
+        }
+    }
+    let other = json!({ "op": "close", "handle": handle, "dialect": { "prefix": "X_" } });
+    assert_eq!(ask(other)["errors"][0]["code"], "bad_request");
+}

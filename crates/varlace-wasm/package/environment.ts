@@ -26,7 +26,7 @@ export interface ReleaseOptions extends Caller {
 }
 
 /** What a change set does. Under `access`, `caller` is the copy to show. */
-export type Plan = Out.Summary & { warnings: Fault[]; caller?: Out.Summary };
+export type Plan = Omit<Out.Summary, "warnings"> & { warnings: Fault[]; caller?: Out.Summary | null };
 
 export interface Release {
   /** The true values. They hold secrets, so `console.log` and JSON of the release leave them out. */
@@ -74,18 +74,18 @@ export class OpenEnvironment extends OpenView {
 
   /** Checks and plans a change set. Store its `delta`, which holds secrets, and then `advance`. */
   apply(changes: In.Change[], options: WriteOptions = {}): Plan & { readonly delta: Out.Delta } {
-    return unlisted(this.#handle.ask<"delta">({ ...options, op: "apply", changes }), "delta") as Plan & { delta: Out.Delta };
+    return unlisted(this.#handle.ask<"delta">({ ...options, op: "apply", changes }), "delta");
   }
 
   /** The same for a review. Store its `changeSet`, which holds secrets, and `commit` that later. */
   stage(changes: In.Change[], options: WriteOptions = {}): Plan & { readonly changeSet: Out.Staged } {
     const { change_set, ...plan } = this.#handle.ask<"change_set">({ ...options, op: "stage", changes });
-    return unlisted({ ...(plan as Plan), changeSet: change_set }, "changeSet");
+    return unlisted({ ...plan, changeSet: change_set }, "changeSet");
   }
 
   /** As `apply`, if the change set still does what was reviewed. */
   commit(changeSet: In.Staged, options: WriteOptions = {}): Plan & { readonly delta: Out.Delta } {
-    return unlisted(this.#handle.ask<"delta">({ ...options, op: "commit", change_set: changeSet }), "delta") as Plan & { delta: Out.Delta };
+    return unlisted(this.#handle.ask<"delta">({ ...options, op: "commit", change_set: changeSet }), "delta");
   }
 
   /** Makes a delta's changes. One that was made from another state gets `stale_delta`. */

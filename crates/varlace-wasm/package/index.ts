@@ -11,7 +11,7 @@ export type * from "./errors.js";
 export type * from "./environment.js";
 export type * from "./field.js";
 export type * from "./answer.js";
-export type { Change, Dialect, Environment, Grants, Request, Template } from "./request.js";
+export type { Change, Declaration, Dialect, Environment, Grants, Template } from "./request.js";
 
 export interface LoadOptions {
   /** A preset's name, or a preset with its own prefix, host names and limits. */

@@ -8,11 +8,9 @@ use anyhow::{Context, Result};
 use cargo_metadata::{Message, MetadataCommand};
 use wasm_bindgen_cli_support::Bindgen;
 
-use crate::{ROOT, cargo, output, run};
+use crate::{ROOT, cargo, output, run, types};
 
 const SOURCES: &str = "crates/varlace-wasm/package";
-const ALSO_COPIED: [&str; 4] =
-    ["LICENSE-APACHE", "LICENSE-MIT", "docs/rpc/request.schema.json", "docs/rpc/answer.schema.json"];
 const PROFILE: [&str; 4] = ["opt-level='z'", "lto=true", "codegen-units=1", "strip='debuginfo'"];
 
 pub(crate) struct Package {
@@ -21,7 +19,8 @@ pub(crate) struct Package {
 }
 
 pub(crate) fn presets() -> Result<Package> {
-    let module = compile(cargo().args(["build", "--locked", "-pvarlace-wasm", "--example=presets"]))?;
+    let module =
+        compile(cargo().args(["build", "--locked", "-pvarlace-wasm", "--example=presets"]))?;
     pack(&module, "varlace", env!("CARGO_PKG_VERSION"))
 }
 
@@ -50,7 +49,9 @@ fn compile(build: &mut Command) -> Result<PathBuf> {
         }
     }
     let module = files.into_iter().rfind(|file| file.extension() == Some("wasm"));
-    Ok(module.context("the crate made no module; give its [lib] `crate-type = [\"cdylib\"]`")?.into())
+    Ok(module
+        .context("the crate made no module; give its [lib] `crate-type = [\"cdylib\"]`")?
+        .into())
 }
 
 fn pack(module: &Path, name: &str, version: &str) -> Result<Package> {
@@ -61,7 +62,7 @@ fn pack(module: &Path, name: &str, version: &str) -> Result<Package> {
         fs::remove_dir_all(&folder)?;
     }
     fs::create_dir_all(&folder)?;
-    let mut files = Vec::from(ALSO_COPIED.map(|file| root.join(file)));
+    let mut files = Vec::from(["LICENSE-APACHE", "LICENSE-MIT"].map(|file| root.join(file)));
     for entry in fs::read_dir(root.join(SOURCES))? {
         files.push(entry?.path());
     }
@@ -69,11 +70,18 @@ fn pack(module: &Path, name: &str, version: &str) -> Result<Package> {
         fs::copy(&file, folder.join(file.file_name().unwrap_or_default()))?;
     }
 
+    for name in ["request", "answer"] {
+        let schema = fs::read(root.join(format!("docs/rpc/{name}.schema.json")))?;
+        let declarations = types::declarations(&serde_json::from_slice(&schema)?)?;
+        fs::write(folder.join(format!("{name}.d.ts")), declarations)?;
+    }
+
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).out_name("core").typescript(true).remove_name_section(true);
     bindgen.omit_default_module_path(false).web(true)?.generate(&folder)?;
 
-    let npm = |words: &[&str]| run(Command::new("npm").arg("--silent").args(words).current_dir(&folder));
+    let npm =
+        |words: &[&str]| run(Command::new("npm").arg("--silent").args(words).current_dir(&folder));
     npm(&["pkg", "set", &format!("name={name}"), &format!("version={version}")])?;
     npm(&["install", "--no-audit", "--no-fund"])?;
     npm(&["run", "build"])?;

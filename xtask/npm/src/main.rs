@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod types;
 
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -35,7 +36,7 @@ fn main() -> Result<()> {
     };
     println!("{}: {} bytes", package.tarball.display(), package.tarball.metadata()?.len());
     if arguments.check {
-        check::run(&package)?;
+        check::run_all(&package)?;
     }
     if arguments.bench {
         let bench = ["bench", "--package=varlace-wasm", "--bench=edit", "--locked"];

@@ -94,7 +94,8 @@ impl Table<'_> {
     pub(super) fn faults(&self, key: Option<&str>, is_shared: bool) -> Vec<Fault> {
         let of = |problems: &[Problem], is_error: bool| {
             let is_here = |problem: &&Problem| {
-                let is_of_shared = problem.tier() == Some(Tier::Shared) && problem.service().is_none();
+                let is_of_shared =
+                    problem.tier() == Some(Tier::Shared) && problem.service().is_none();
                 problem.key() == key
                     && (problem.service() == Some(self.service) || is_shared && is_of_shared)
             };
@@ -110,7 +111,11 @@ impl Table<'_> {
         faults
     }
 
-    fn row(&self, explanation: &Explanation, outcome: Option<Result<Value, Problem>>) -> Option<Row> {
+    fn row(
+        &self,
+        explanation: &Explanation,
+        outcome: Option<Result<Value, Problem>>,
+    ) -> Option<Row> {
         let own = explanation.sources.first()?;
         let (key, is_shared) = (own.name.key.as_str(), own.tier == Tier::Shared);
         let mut faults = self.faults(Some(key), is_shared);
@@ -129,7 +134,8 @@ impl Table<'_> {
         }
         let (masked, exposed) = value.map(|value| (value.masked, value.exposed)).unzip();
         let exposed = exposed.flatten();
-        let holds_secret = exposed.is_some() || own.variable.secret && own.variable.written.is_some();
+        let holds_secret =
+            exposed.is_some() || own.variable.secret && own.variable.written.is_some();
         let is_asked_for = self.question.raw || self.question.reveal.iter().any(|each| each == key);
         Some(Row {
             key: key.to_owned(),
@@ -147,7 +153,13 @@ impl Table<'_> {
         })
     }
 
-    fn face(&self, own: &Explained, value: Option<String>, is_revealed: bool, faults: &[Fault]) -> Face {
+    fn face(
+        &self,
+        own: &Explained,
+        value: Option<String>,
+        is_revealed: bool,
+        faults: &[Fault],
+    ) -> Face {
         if own.tier == Tier::Injected {
             let written = Piece::plain(value.clone().unwrap_or_default());
             return Face { written, is_whole: is_revealed || !own.variable.secret, value };
@@ -155,9 +167,11 @@ impl Table<'_> {
         let shown = print::written(&own.variable, own.declaration.as_ref());
         let seen = self.scratch.environment.variable(self.service, &own.name.key);
         let variable = seen.map(|(_, variable)| variable);
-        let whole = variable.filter(|variable| !variable.is_sealed_whole()).and_then(Variable::outline);
+        let whole =
+            variable.filter(|variable| !variable.is_sealed_whole()).and_then(Variable::outline);
         let may_reveal = is_revealed && variable.and_then(Variable::value).is_some();
-        let whole = whole.map(|stored| stored.written()).filter(|text| may_reveal || *text == shown);
+        let whole =
+            whole.map(|stored| stored.written()).filter(|text| may_reveal || *text == shown);
         let Some(text) = whole else {
             return Face { written: Piece::plain(shown), is_whole: false, value };
         };

@@ -39,7 +39,7 @@ impl Judge {
         match field {
             "resolve" | "apply" | "redact" | "commit" | "staged" | "chunks" => true,
             "op" | "name" | "service" | "key" | "address" | "changes" => true,
-            "access" | "supplied" | "fingerprint_key" => true,
+            "access" | "supplied" | "fingerprint_key" | "with" => true,
             "has" => self.has(expected, answer),
             "lacks" => {
                 let shown = answer.get("caller").unwrap_or(answer).to_string();

@@ -93,6 +93,9 @@ fn run(rpc: &mut Rpc, case: &Value, dialect: &Value) -> Result<(), String> {
                 (request["op"], request[field]) = (json!(op), argument.clone());
             }
         }
+        for (field, value) in step["with"].as_object().into_iter().flatten() {
+            request[field] = value.clone();
+        }
         request["dialect"] = dialect.clone();
         request["environment"] = environment.clone();
         if let Some(access) =

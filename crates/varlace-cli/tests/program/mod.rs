@@ -10,9 +10,17 @@ pub(crate) struct Rpc {
 
 impl Rpc {
     pub(crate) fn start() -> Self {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_varlace"));
-        let mut child =
-            command.arg("rpc").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        // `cargo xtask npm --check` has the npm package answer instead.
+        let (program, argument) = match std::env::var("RPC_SCRIPT") {
+            Ok(script) => ("node", script),
+            Err(_) => (env!("CARGO_BIN_EXE_varlace"), "rpc".to_owned()),
+        };
+        let mut child = Command::new(program)
+            .arg(argument)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let answers = BufReader::new(child.stdout.take().unwrap());
         Self { child, answers }
     }

@@ -23,7 +23,9 @@ pub(super) struct Gap<'a> {
 pub(super) enum Role<'a> {
     Term,
     /// Only the first filter after a reference may be `default`.
-    Filter { follows_reference: bool },
+    Filter {
+        follows_reference: bool,
+    },
     ArgumentOfFunction(&'a str),
     ArgumentOfFilter(&'a str),
     /// A call has ended, and only a mark can follow.
@@ -117,7 +119,9 @@ fn split_name<'a>(syntax: &Syntax, after: &'a str) -> (&'a str, &'a str) {
     let until_closer = after.split_once(CLOSER).map(|(inside, _)| inside);
     let length = match until_closer.filter(|inside| !inside.contains(OPENER)) {
         // A service's name may have spaces in it.
-        Some(inside) if syntax.quoted_services && !inside.contains('(') && !inside.contains(')') => {
+        Some(inside)
+            if syntax.quoted_services && !inside.contains('(') && !inside.contains(')') =>
+        {
             inside.trim_ascii_end().len()
         }
         _ => {

@@ -89,13 +89,17 @@ impl Field<'_> {
             Role::Term => {}
             Role::ArgumentOfFilter(filter) if takes_reference(filter) => {}
             Role::ArgumentOfFunction(HOST) => return (names.hosts(), gap.span),
-            Role::Filter { follows_reference } => return (names.filters(follows_reference), gap.span),
+            Role::Filter { follows_reference } => {
+                return (names.filters(follows_reference), gap.span);
+            }
             _ => return (Vec::new(), gap.span),
         }
         let dot = first_dot(gap.span.of(text)).map(|dot| gap.span.start + dot);
         if let Some(dot) = dot.filter(|&dot| dot < caret) {
-            let service = Span::new(gap.span.start, dot).of(text).trim_matches('"');
-            return (names.keys(service), Span::new(dot + 1, gap.span.end));
+            let service = Span::new(gap.span.start, dot).of(text).trim_ascii_end();
+            let typed = Span::new(dot + 1, caret).of(text).trim_ascii_start();
+            let key = Span::new(caret - typed.len(), gap.span.end);
+            return (names.keys(service.trim_matches('"')), key);
         }
         let mut all = names.services();
         if dot.is_none() && matches!(gap.role, Role::Term) {
@@ -125,6 +129,8 @@ fn edit(gap: &Gap<'_>, name: Span, candidate: &Candidate) -> (Span, String, Stri
         }
         _ if gap.has_parenthesis => (name, written.clone(), String::new()),
         ("", _) => (name, format!("{written}{}", gap.closer), String::new()),
-        (opening, closing) => (name, format!("{written}{opening}"), format!("{closing}{}", gap.closer)),
+        (opening, closing) => {
+            (name, format!("{written}{opening}"), format!("{closing}{}", gap.closer))
+        }
     }
 }

@@ -52,9 +52,10 @@ impl<'a> Names<'a> {
         let mut all = Vec::new();
         for (name, service) in snapshot.environment().services() {
             // Its own variables nearly always settle it, and are the cheapest to list.
-            let has_key = service.variables.iter().any(|(key, variable)| {
-                !variable.is_required() && self.can_reference(name, key)
-            }) || snapshot.keys(name).iter().any(|key| self.can_reference(name, key));
+            let has_key =
+                service.variables.iter().any(|(key, variable)| {
+                    !variable.is_required() && self.can_reference(name, key)
+                }) || snapshot.keys(name).iter().any(|key| self.can_reference(name, key));
             let Some(spelt) = self.field.dialect().syntax.spell_service(name).filter(|_| has_key)
             else {
                 continue;

@@ -99,7 +99,15 @@ impl Config {
         let environments =
             environments.into_iter().map(|(name, layer)| (name.into_inner(), layer)).collect();
         let base = Layer { extends: None, host, env, services };
-        Ok(Self { source, project, dialect, dialect_name, base, environments, has_every_service: false })
+        Ok(Self {
+            source,
+            project,
+            dialect,
+            dialect_name,
+            base,
+            environments,
+            has_every_service: false,
+        })
     }
 
     /// The declared names and patterns.

@@ -72,7 +72,8 @@ impl Injected {
                 facts.dialect.port(facts.service).filter(|_| facts.service.kind == Kind::App)?;
             Some(port.to_string().into())
         });
-        let prefixed = prefixed.into_iter().map(|(suffix, injected)| injected.keyed(prefix, suffix));
+        let prefixed =
+            prefixed.into_iter().map(|(suffix, injected)| injected.keyed(prefix, suffix));
         prefixed.chain([("PORT".to_owned(), port)]).collect()
     }
 

@@ -79,13 +79,12 @@ async function copy(row) {
 
 /** Shows the place in the URL. */
 async function arrive() {
-  const { key, ...rest } = place();
-  if (JSON.stringify({ ...rest, key: null }) !== state.answered) {
+  if (placeOfRows() !== state.answered) {
     Object.assign(state, { reveal: new Set(), open: new Set(), editor: null, copied: null });
   }
   void refresh();
   await settled();
-  const row = /** @type {HTMLElement | null} */ (document.querySelector(`[data-key="${CSS.escape(key ?? "")}"]`));
+  const row = /** @type {HTMLElement | null} */ (document.querySelector(`[data-key="${CSS.escape(place().key ?? "")}"]`));
   row?.focus();
   row?.scrollIntoView({ block: "center" });
 }

@@ -27,6 +27,12 @@ function place() {
   return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 }
 
+/** All of the place that decides which rows there are. */
+function placeOfRows() {
+  const { environment, dialect, local, service } = place();
+  return JSON.stringify([environment, dialect, local, service]);
+}
+
 /** The present place with some changes, as a link. @param {Record<string, string | null>} changes */
 function linkTo(changes) {
   const all = { ...place(), service: state.answer?.shown?.service ?? place().service, key: null, ...changes };
@@ -59,7 +65,7 @@ function refresh() {
   const number = ++queue.newest;
   queue.last = queue.last.then(async () => {
     if (number < queue.newest) return;
-    const [asked, typing] = [JSON.stringify({ ...place(), key: null }), state.editor?.typing];
+    const [asked, typing] = [placeOfRows(), state.editor?.typing];
     try {
       const answer = await ask({ typing });
       if (number < queue.newest) return;
