@@ -43,6 +43,7 @@ fn of_kind(schema: &Value, kind: &Value) -> Result<String> {
     Ok(match kind.as_str() {
         Some("integer" | "number") => "number".to_owned(),
         Some(same @ ("string" | "boolean" | "null")) => same.to_owned(),
+        Some("array") if schema.get("maxItems") == Some(&0.into()) => "[]".to_owned(),
         Some("array") => format!("Array<{}>", inner("items")?),
         Some("object") if schema.get("properties").is_some() => object(schema)?,
         Some("object") => format!("{{ [key: string]: {} }}", inner("additionalProperties")?),

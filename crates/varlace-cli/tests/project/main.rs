@@ -56,6 +56,7 @@ fn the_manual_is_true() {
 fn the_recipe_for_tokens_is_true() {
     let user = Sandbox::with(include_str!("../../examples/backend/varlace.toml"));
     follow("docs/recipes.md", &user, &user.path(""));
+    follow("docs/editing.md", &user, &user.path(""));
 }
 
 #[test]

@@ -1,5 +1,8 @@
 // Draws the page from the state alone, and so at once.
 
+/** A longer wave is folded, so that those after it stay in view. */
+const MOST_NAMED = 5;
+
 function draw() {
   const focused = document.activeElement?.getAttribute("aria-label");
   const { answer } = state;
@@ -67,10 +70,14 @@ function effectLines(effect) {
     return [heading("These edits would be refused"), ...effect.errors.map((message) => faultLine({ message, is_error: true }))];
   }
   const links = (/** @type {string[]} */ names) => names.flatMap((service, n) => [n > 0 && ", ", html("a", { href: linkTo({ service }) }, service)]);
+  const waveLine = (/** @type {string[]} */ wave, /** @type {number} */ n) =>
+    wave.length > MOST_NAMED
+      ? html("details", { class: "wave" }, html("summary", {}, `Wave ${n + 1}: ${counted(wave.length, "service")}`), ...links(wave))
+      : html("p", { class: "wave" }, `Wave ${n + 1}: `, ...links(wave));
   const count = effect.redeploy.flat().length;
   return [
     heading(count > 0 ? `${counted(count, "service")} would redeploy` : "Nothing would redeploy"),
-    ...effect.redeploy.map((wave, n) => html("p", { class: "wave" }, html("span", {}, `Wave ${n + 1}: `), ...links(wave))),
+    ...effect.redeploy.map(waveLine),
     effect.blocked.length > 0 && html("p", { class: "fault" }, "Could not be released: ", ...links(effect.blocked)),
     ...effect.warnings.map((message) => faultLine({ message, is_error: false })),
   ];
