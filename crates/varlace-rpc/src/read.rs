@@ -1,10 +1,11 @@
 //! From bytes to a request, within limits. No error quotes a value, which may be a secret.
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
 use crate::failure::Failure;
-use crate::request::{Request, given};
+use crate::request::given;
 
 pub(crate) const LONGEST_REQUEST: usize = 64 << 20;
 /// Each can take over 100 bytes while a change is read, however few it has in the text.
@@ -32,7 +33,7 @@ struct StagedOutline<'a> {
     reviewed: Option<&'a RawValue>,
 }
 
-pub(crate) fn request(bytes: &[u8]) -> Result<Request, Failure> {
+pub(crate) fn request<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Failure> {
     let text = text(bytes)?;
     check_values(text)?;
     let mut json = serde_json::Deserializer::from_str(text);

@@ -7,7 +7,7 @@ use varlace_ide::Units;
 
 use crate::dialect::DialectChoice;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object with `op` and `environment`")]
 pub(crate) struct Request {
@@ -70,13 +70,14 @@ pub(crate) struct Request {
     pub(crate) secret: Option<bool>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Op {
     Resolve,
     Apply,
     Redact,
+    #[default]
     Check,
     Explain,
     Dependents,

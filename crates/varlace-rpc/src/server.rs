@@ -7,12 +7,13 @@ use varlace_ide::Context;
 
 use crate::answer::{Answer, Body, Report};
 use crate::dialect::DialectChoice;
+use crate::editing::{self, EditorRequest};
 use crate::failure::{Failure, required};
 use crate::handles::{Handles, Open, State};
 use crate::ops::{self, Target};
 use crate::read::{self, LONGEST_REQUEST};
+use crate::releases;
 use crate::request::{Op, Request};
-use crate::{editing, releases};
 
 const MOST_HANDLES: usize = 10_000;
 
@@ -78,14 +79,15 @@ impl Server {
 
     /// The answer to one request. One that cannot be read has an answer too, which says why.
     pub fn answer(&self, request: &[u8]) -> String {
-        let answer = match read::request(request) {
-            Ok(mut request) => Answer {
-                id: request.id.take(),
-                body: self.carry_out(request).unwrap_or_else(Body::from),
-            },
-            Err(failure) => Answer { id: read::id(request), body: failure.into() },
-        };
-        answer.to_json()
+        let read = read::request(request);
+        self.respond(request, read, |subject, request| ops::carry_out(&subject.target()?, request))
+    }
+
+    /// The same for a console: it opens and closes views, and answers an editor's requests about them.
+    /// A program that calls only this leaves out a third of the engine's code.
+    pub fn answer_editor(&self, request: &[u8]) -> String {
+        let read = read::request::<EditorRequest>(request).map(Request::from);
+        self.respond(request, read, |_, _| Err(Failure::only_a_view()))
     }
 
     /// What masks the release that a `redact` request names, for a log that is still being written.
@@ -96,7 +98,7 @@ impl Server {
     /// The answer that refuses the request.
     pub fn redactor(&self, request: &[u8]) -> Result<Redactor, String> {
         let find = || {
-            let mut request = read::request(request)?;
+            let mut request: Request = read::request(request)?;
             let target = self.subject(&mut request)?.target()?;
             Ok(releases::redactor(&target, &request)?.0)
         };
@@ -122,7 +124,28 @@ impl Server {
         }
     }
 
-    fn carry_out(&self, mut request: Request) -> Result<Body, Failure> {
+    /// `others` answers what is neither about a handle nor for an editor.
+    fn respond(
+        &self,
+        bytes: &[u8],
+        read: Result<Request, Failure>,
+        others: impl FnOnce(Subject, Request) -> Result<Body, Failure>,
+    ) -> String {
+        let answer = match read {
+            Ok(mut request) => Answer {
+                id: request.id.take(),
+                body: self.carry_out(request, others).unwrap_or_else(Body::from),
+            },
+            Err(failure) => Answer { id: read::id(bytes), body: failure.into() },
+        };
+        answer.to_json()
+    }
+
+    fn carry_out(
+        &self,
+        mut request: Request,
+        others: impl FnOnce(Subject, Request) -> Result<Body, Failure>,
+    ) -> Result<Body, Failure> {
         if request.access.is_some() && request.op.is_for_the_host() {
             return Err(Failure::bad_request(
                 "access: this `op` is for the host alone, and takes none",
@@ -143,7 +166,7 @@ impl Server {
             (op, Subject::View(_, context)) if op.is_for_an_editor() => {
                 return Ok(editing::answer(&context, &request)?.into());
             }
-            (_, subject) => return ops::carry_out(&subject.target()?, request),
+            (_, subject) => return others(subject, request),
         }
         Ok(Body::Clean { warnings: Vec::new() })
     }

@@ -2,7 +2,7 @@
 
 import { createInterface } from "node:readline";
 
-const { load } = await import(`${process.env.VARLACE_PACKAGE}/node.js`);
+const { load } = await import(`${process.env.VARLACE_PACKAGE}/index.js`);
 const engine = await load();
 let open;
 for await (const line of createInterface({ input: process.stdin })) {

@@ -1,12 +1,15 @@
 // What the package adds to the protocol.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { test } from "node:test";
 import { inspect } from "node:util";
+import { gzipSync } from "node:zlib";
 import { VarlaceError, load, rangeOf, type Change, type Grants } from "varlace";
+import { openView } from "varlace/editor";
 
 const SECRET = "tulip-😀-4471";
 const engine = await load();
@@ -77,4 +80,30 @@ test("a field follows its environment, until that is closed", () => {
 test("draws differ from call to call", () => {
   const drawn = () => JSON.stringify(shop().apply(set("${{ secret() }}")).delta.edits);
   assert.notEqual(drawn(), drawn());
+});
+
+test("the editor's module answers as the whole one does", async () => {
+  const [view, dialect] = [shop().view(), { prefix: "ACME_" }];
+  const opened = [await openView(view, { dialect }), (await load({ dialect })).openView(view)];
+  const text = "é${{ web.KEY | bcrypt }}${{ ACME_SERVICE }}";
+  const [small, whole] = opened.map((open) => {
+    const field = open.field({ service: "web", key: "A", access: { write: ["*"], read: ["web.*"] } });
+    return [field.highlight(text), field.problems(text), field.complete(text, text.length - 3), [field.target(text, 6)]];
+  });
+  assert.deepEqual(small, whole);
+  assert.deepEqual(small.slice(1).map((answer) => answer.length), [1, 1, 1]);
+});
+
+test("a console downloads at most 500 KB", () => {
+  const gzipped = (file: string): number => gzipSync(readFileSync(`node_modules/varlace/${file}`), { level: 9 }).length;
+  const download = (entry: string, module: string): number => {
+    const scripts = new Set([entry]);
+    for (const script of scripts) {
+      for (const [, name] of readFileSync(`node_modules/varlace/${script}`, "utf8").matchAll(/ from "\.\/(.+)"/g)) scripts.add(name);
+    }
+    return [...scripts, module].map(gzipped).reduce((sum, size) => sum + size);
+  };
+  const [editor, whole] = [download("editor.js", "editor_core_bg.wasm"), download("index.js", "core_bg.wasm")];
+  console.log(`gzipped bytes: ${editor} for varlace/editor, and ${whole} for varlace`);
+  assert.ok(editor <= 500_000);
 });

@@ -28,8 +28,8 @@ async function answer({ op, dialect, environment, ...request }: any): Promise<ob
       const { errors, warnings } = open.check(caller);
       return errors.length > 0 ? { errors, warnings } : { warnings };
     }
-    case "needs": return { needs: open.needs(service) };
-    case "redeploy_for": return { redeploy: open.redeployFor(request.address) };
+    case "needs": return { needs: open.needs(service, caller) };
+    case "redeploy_for": return { redeploy: open.redeployFor(request.address, caller) };
     case "fork": return { environment: open.fork(request.name, caller) };
     case "explain": return { explanation: open.explain(service, key, caller) };
     case "dependents": return { dependents: open.dependents({ service, key }, caller) };

@@ -1,16 +1,21 @@
-/// <reference lib="esnext.disposable" preserve="true" />
-// An open environment, and an open view. Each method throws a `VarlaceError` if it is refused.
+// An open environment. Each method throws a `VarlaceError` if it is refused.
 
 import type * as In from "./request.js";
 import type * as Out from "./answer.js";
+import type { Core } from "./core.js";
 import { VarlaceError, type Fault } from "./errors.js";
-import { Field, type FieldOptions } from "./field.js";
 import type { Handle } from "./handle.js";
 import { maskingStream } from "./mask.js";
+import { OpenView } from "./view.js";
 
 export interface Caller {
   /** Who is asking. Without this field it is the host, which may do anything. `undefined` is refused. */
   access?: In.Grants;
+}
+
+/** For the calls that only the host may make. They refuse an `access`, and never ignore it. */
+export interface HostOnly {
+  access?: never;
 }
 
 export interface WriteOptions extends Caller {
@@ -38,37 +43,15 @@ export interface Release {
   warnings: Out.Problem[];
 }
 
-/** An environment that has names, and no values. */
-export class OpenView {
-  readonly #handle: Handle;
-
-  /** @internal */
-  constructor(handle: Handle) {
-    this.#handle = handle;
-  }
-
-  /** A variable to edit. */
-  field(options: FieldOptions): Field {
-    return new Field(this.#handle, options);
-  }
-
-  /** Frees its memory. Any later call gets `unknown_handle`. */
-  close(): void {
-    this.#handle.close();
-  }
-
-  [Symbol.dispose](): void {
-    this.close();
-  }
-}
-
 /** An environment, indexed so that a write costs what it touches. Only `advance` changes it. */
 export class OpenEnvironment extends OpenView {
   readonly #handle: Handle;
+  readonly #core: Core;
 
   /** @internal */
-  constructor(handle: Handle) {
+  constructor(handle: Handle, core: Core) {
     super(handle);
+    this.#core = core;
     this.#handle = handle;
   }
 
@@ -89,8 +72,8 @@ export class OpenEnvironment extends OpenView {
   }
 
   /** Makes a delta's changes. One that was made from another state gets `stale_delta`. */
-  advance(delta: In.Delta): void {
-    this.#handle.ask({ op: "advance", delta });
+  advance(delta: In.Delta, options: HostOnly = {}): void {
+    this.#handle.ask({ ...options, op: "advance", delta });
   }
 
   /** The variables of a service, for its release. */
@@ -101,17 +84,17 @@ export class OpenEnvironment extends OpenView {
 
   /** A stream that masks the secrets of that release in a log, wherever its chunks are cut. */
   mask(service: string, options: ReleaseOptions = {}): TransformStream<Uint8Array | string, Uint8Array> {
-    return maskingStream(this.#handle.log({ ...options, op: "redact", service }));
+    return maskingStream(this.#core, this.#handle.write({ ...options, op: "redact", service }));
   }
 
   /** The outside addresses that a release of the service reaches. */
-  needs(service: string): string[] {
-    return this.#handle.ask<"needs">({ op: "needs", service }).needs;
+  needs(service: string, options: HostOnly = {}): string[] {
+    return this.#handle.ask<"needs">({ ...options, op: "needs", service }).needs;
   }
 
   /** Who must redeploy when the outside value at an address changes, in waves. */
-  redeployFor(address: string): string[][] {
-    return this.#handle.ask<"redeploy">({ op: "redeploy_for", address }).redeploy;
+  redeployFor(address: string, options: HostOnly = {}): string[][] {
+    return this.#handle.ask<"redeploy">({ ...options, op: "redeploy_for", address }).redeploy;
   }
 
   /** Every problem of every service. It does not throw for those. */
@@ -145,13 +128,13 @@ export class OpenEnvironment extends OpenView {
   }
 
   /** Another environment, with draws of its own. It holds secrets. */
-  fork(name: string, { copySecrets, ...options }: { host?: string; copySecrets?: boolean } = {}): Out.Environment {
+  fork(name: string, { copySecrets, ...options }: HostOnly & { host?: string; copySecrets?: boolean } = {}): Out.Environment {
     return this.#handle.ask<"environment">({ ...options, op: "fork", name, copy_secrets: copySecrets }).environment;
   }
 
   /** All of it as it is now, to store. It holds secrets. */
-  environment(): Out.Environment {
-    return this.#handle.ask<"environment">({ op: "environment" }).environment;
+  environment(options: HostOnly = {}): Out.Environment {
+    return this.#handle.ask<"environment">({ ...options, op: "environment" }).environment;
   }
 }
 

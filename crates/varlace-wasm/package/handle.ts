@@ -1,58 +1,45 @@
 // Requests about one open environment or view.
 
-import type { Core, Log } from "./core.js";
 import type * as In from "./request.js";
 import type * as Out from "./answer.js";
 import { VarlaceError, rangeOf, type Fault } from "./errors.js";
 
 /** The answer that has this field. */
-export type AnswerWith<Field extends string> = Extract<Out.Answer, Record<Field, unknown>>;
+type AnswerWith<Field extends string> = Extract<Out.Answer, Record<Field, unknown>>;
+
+/** From a request to its answer, both as JSON. */
+type Answerer = (request: string) => string;
 
 /** Only so many can be open, so one that is forgotten is closed when it is collected. */
-const forgotten = new FinalizationRegistry<{ core: Core; handle: string }>(({ core, handle }) => {
-  core.answer(JSON.stringify({ op: "close", handle }));
-});
+const forgotten = new FinalizationRegistry<[Answerer, string]>(([answer, closing]) => answer(closing));
 
 export class Handle {
-  readonly #core: Core;
-  readonly #handle: string;
+  readonly #answer: Answerer;
+  readonly #handle: string | undefined;
 
-  /** @internal */
-  constructor(core: Core, opening: Omit<In.Request, "op">) {
-    this.#core = core;
-    this.#handle = ask<"handle">(core, { ...opening, op: "open" }).handle;
-    forgotten.register(this, { core, handle: this.#handle }, this);
+  constructor(answer: Answerer, opening: Omit<In.Request, "op">) {
+    this.#answer = answer;
+    this.#handle = this.ask<"handle">({ ...opening, op: "open" }).handle;
+    forgotten.register(this, [answer, this.write({ op: "close" })], this);
+  }
+
+  /** A request about it, as JSON. */
+  write(request: In.Request): string {
+    // JSON would drop it, and a request without `access` may do anything.
+    const lostAccess = "access" in request && request.access === undefined ? { access: null } : {};
+    return JSON.stringify({ ...request, ...lostAccess, handle: this.#handle });
   }
 
   ask<Field extends string>(request: In.Request): AnswerWith<Field> {
-    return ask<Field>(this.#core, { ...request, handle: this.#handle });
-  }
-
-  /** @internal */
-  log(request: In.Request): Log {
-    try {
-      return this.#core.log(toJson({ ...request, handle: this.#handle }));
-    } catch (refusal) {
-      throw typeof refusal === "string" ? new VarlaceError(JSON.parse(refusal)) : refusal;
-    }
+    const answer = JSON.parse(this.#answer(this.write(request)));
+    if (request.changes) addRanges([...(answer.errors ?? []), ...answer.warnings], request.changes);
+    if (answer.errors) throw new VarlaceError(answer);
+    return answer;
   }
 
   close(): void {
     if (forgotten.unregister(this)) this.ask({ op: "close" });
   }
-}
-
-function ask<Field extends string>(core: Core, request: In.Request): AnswerWith<Field> {
-  const answer = JSON.parse(core.answer(toJson(request)));
-  if (request.changes) addRanges([...(answer.errors ?? []), ...answer.warnings], request.changes);
-  if (answer.errors) throw new VarlaceError(answer);
-  return answer;
-}
-
-function toJson(request: In.Request): string {
-  // JSON would drop it, and a request without `access` may do anything.
-  const hasLostAccess = "access" in request && request.access === undefined;
-  return JSON.stringify(hasLostAccess ? { ...request, access: null } : request);
 }
 
 function addRanges(faults: Fault[], changes: In.Change[]): void {

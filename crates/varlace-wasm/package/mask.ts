@@ -1,8 +1,10 @@
 // A log's masking as a web stream, which Node has too.
 
-import type { Log } from "./core.js";
+import type { Core, Log } from "./core.js";
+import { VarlaceError } from "./errors.js";
 
-export function maskingStream(log: Log): TransformStream<Uint8Array | string, Uint8Array> {
+export function maskingStream(core: Core, request: string): TransformStream<Uint8Array | string, Uint8Array> {
+  const log = startLog(core, request);
   const encoder = new TextEncoder();
   // A string may end between the two halves of a character.
   let half = "";
@@ -23,4 +25,12 @@ export function maskingStream(log: Log): TransformStream<Uint8Array | string, Ui
       pass(log.finish(), output);
     },
   });
+}
+
+function startLog(core: Core, request: string): Log {
+  try {
+    return core.log(request);
+  } catch (refusal) {
+    throw typeof refusal === "string" ? new VarlaceError(JSON.parse(refusal)) : refusal;
+  }
 }

@@ -29,6 +29,11 @@ impl Core {
         self.0.answer(request.as_bytes())
     }
 
+    /// As [`Server::answer_editor`]. The package's smaller module exports only this.
+    pub fn answer_editor(&self, request: &str) -> String {
+        self.0.answer_editor(request.as_bytes())
+    }
+
     /// Starts a log of the release that a `redact` request names.
     ///
     /// # Errors

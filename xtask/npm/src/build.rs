@@ -76,9 +76,8 @@ fn pack(module: &Path, name: &str, version: &str) -> Result<Package> {
         fs::write(folder.join(format!("{name}.d.ts")), declarations)?;
     }
 
-    let mut bindgen = Bindgen::new();
-    bindgen.input_path(module).out_name("core").typescript(true).remove_name_section(true);
-    bindgen.omit_default_module_path(false).web(true)?.generate(&folder)?;
+    bind(module, &folder, "core", &["core_answer_editor"])?;
+    bind(module, &folder, "editor_core", &["core_answer", "core_log", "log_push", "log_finish"])?;
 
     let npm =
         |words: &[&str]| run(Command::new("npm").arg("--silent").args(words).current_dir(&folder));
@@ -87,4 +86,17 @@ fn pack(module: &Path, name: &str, version: &str) -> Result<Package> {
     npm(&["run", "build"])?;
     npm(&["pack", "--pack-destination=.."])?;
     Ok(Package { tarball: all.join(format!("{name}-{version}.tgz")), folder })
+}
+
+/// Writes `NAME.js` and `NAME_bg.wasm`, less some exports and all the code that only they reach.
+fn bind(module: &Path, folder: &Path, name: &str, left_out: &[&str]) -> Result<()> {
+    let mut bindgen = Bindgen::new();
+    bindgen.input_path(module).out_name(name).typescript(true).remove_name_section(true);
+    let mut output = bindgen.omit_default_module_path(true).web(true)?.generate_output()?;
+    for export in left_out {
+        let removed = output.wasm_mut().exports.remove(export);
+        removed.context("the module lacks varlace's exports; its `start` must give a `Core`")?;
+    }
+    walrus::passes::gc::run(output.wasm_mut());
+    output.emit(folder)
 }

@@ -37,7 +37,7 @@ pub(crate) fn run_all(package: &Package) -> Result<()> {
     run(tool("npm").args(install).args([&package.tarball, &own.tarball]).args(TOOLS))?;
     run(tool("npx").args(["--no", "--", "tsc"]))?;
     run(tool("node").arg("manual.js"))?;
-    run(tool("node").args(["--test", "api.test.js", "browser.test.js"]))?;
+    run(tool("node").args(["--test", "--test-reporter=spec", "api.test.js", "browser.test.js"]))?;
     run(cargo().args(CONFORMANCE.split(' ')).env("RPC_SCRIPT", folder.join("serve.js")))
 }
 

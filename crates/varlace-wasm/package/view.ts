@@ -1,4 +1,5 @@
-// One variable in an editor. Carets and ranges count as a string does, in UTF-16 units.
+/// <reference lib="esnext.disposable" preserve="true" />
+// An open view, and one variable of it in an editor. Carets and ranges count as a string does, in UTF-16 units.
 
 import type * as In from "./request.js";
 import type * as Out from "./answer.js";
@@ -44,5 +45,29 @@ export class Field {
   /** What the name at the caret stands for. */
   target(text: string, caret: number): Out.Target | null {
     return this.#handle.ask<"target">({ ...this.#options, op: "target", text, caret }).target;
+  }
+}
+
+/** An environment that has names, and no values. */
+export class OpenView {
+  readonly #handle: Handle;
+
+  /** @internal */
+  constructor(handle: Handle) {
+    this.#handle = handle;
+  }
+
+  /** A variable to edit. */
+  field(options: FieldOptions): Field {
+    return new Field(this.#handle, options);
+  }
+
+  /** Frees its memory. Any later call gets `unknown_handle`. */
+  close(): void {
+    this.#handle.close();
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
   }
 }
