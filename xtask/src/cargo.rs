@@ -1,6 +1,7 @@
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use cargo_metadata::{Metadata, MetadataCommand};
 
 /// The workspace's folder.
 pub(crate) const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
@@ -26,4 +27,9 @@ pub(crate) fn output(command: &mut Command) -> Result<String> {
         .with_context(|| format!("cannot run {command:?}"))?;
     ensure!(output.status.success(), "{command:?} failed");
     Ok(String::from_utf8(output.stdout)?)
+}
+
+/// The workspace's own packages.
+pub(crate) fn metadata() -> Result<Metadata> {
+    Ok(MetadataCommand::new().current_dir(ROOT).no_deps().exec()?)
 }

@@ -69,10 +69,10 @@ fn check(file: &Path) -> Result<usize> {
         let after = moved.texts()?;
         let mut had_it = changed(&theirs, &before, &after);
         // Compose knows who has a `${NAME}`, even where another has the same text.
-        for name in after
-            .keys()
-            .filter(|name| name.service() == Some("vars") && after.get(name) == after.get(secret))
-        {
+        for name in after.keys().filter(|name| {
+            name.service() == Some(varlace_local::COMPOSE_GROUP)
+                && after.get(name) == after.get(secret)
+        }) {
             had_it.extend(changed(&theirs, &theirs, &of_compose(file, Some(&name.key))?));
         }
         for plan in &plans {

@@ -1,12 +1,11 @@
 //! Each crate builds with none of its features, and with each one alone.
 
 use anyhow::Result;
-use cargo_metadata::MetadataCommand;
 
-use crate::cargo::{ROOT, cargo};
+use crate::cargo::{cargo, metadata};
 
 pub(crate) fn check() -> Result<()> {
-    for package in MetadataCommand::new().current_dir(ROOT).no_deps().exec()?.packages {
+    for package in metadata()?.packages {
         let features =
             package.features.keys().map(String::as_str).filter(|&feature| feature != "default");
         for feature in [""].into_iter().chain(features) {

@@ -4,9 +4,8 @@ use std::fs;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use cargo_metadata::MetadataCommand;
 
-use crate::cargo::{ROOT, cargo};
+use crate::cargo::{ROOT, cargo, metadata};
 
 const TARGETS: [&str; 3] = ["grammar", "rpc", "state"];
 const FLAGS: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=4 \
@@ -15,8 +14,7 @@ const FLAGS: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-leve
 
 /// Runs the targets side by side. Their logs, corpora and findings go to `target/fuzz`.
 pub(crate) fn run(seconds: u32) -> Result<()> {
-    let folder =
-        MetadataCommand::new().current_dir(ROOT).no_deps().exec()?.target_directory.join("fuzz");
+    let folder = metadata()?.target_directory.join("fuzz");
     // Naming the target keeps the flags from build scripts.
     let environment = [("RUSTFLAGS", FLAGS), ("CARGO_TARGET_DIR", folder.as_str())];
     cargo("build --package fuzz --locked --target host-tuple", &environment)?;

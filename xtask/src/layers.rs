@@ -1,9 +1,8 @@
 //! A crate may use those in lower layers, and none beside or above it.
 
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::MetadataCommand;
 
-use crate::cargo::ROOT;
+use crate::cargo::metadata;
 
 const LAYERS: &[&[&str]] = &[
     &["varlace-ast", "varlace-redact"],
@@ -17,7 +16,7 @@ const LAYERS: &[&[&str]] = &[
 ];
 
 pub(crate) fn check() -> Result<()> {
-    for package in MetadataCommand::new().current_dir(ROOT).no_deps().exec()?.packages {
+    for package in metadata()?.packages {
         let own = package.dependencies.iter().filter(|dependency| dependency.path.is_some());
         check_edges(&package.name, own.map(|dependency| dependency.name.as_str()))?;
     }

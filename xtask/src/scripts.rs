@@ -10,8 +10,13 @@ const PAGE: &str = "crates/varlace-cli/src/playground/page";
 
 pub(crate) fn check() -> Result<()> {
     // The scripts share one scope. tsc sees that, and finds unused locals; oxlint reads each file alone.
-    let oxlint =
-        ["--deny-warnings", "--allow=no-unused-vars", PAGE, "crates/varlace-cli/tests/e2e"];
+    let oxlint = [
+        "--deny-warnings",
+        "--allow=no-unused-vars",
+        PAGE,
+        "crates/varlace-cli/tests/e2e",
+        "crates/varlace-wasm",
+    ];
     for (program, arguments) in [("tsc", &["--project", PAGE][..]), ("oxlint", &oxlint)] {
         let status = Command::new(program).args(arguments).current_dir(ROOT).status();
         ensure!(

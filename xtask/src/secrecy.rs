@@ -44,5 +44,6 @@ fn imports_as_secret(key: &str, value: &str) -> Result<bool> {
     let editor = Editor::open(project.path(), Keyring::in_folder(keys.path()))?;
     let imported =
         editor.import(DEFAULT_ENVIRONMENT, Some("web"), &file, ImportOptions::default())?;
+    ensure!(imported.count == 1, "the import skipped {key}");
     Ok(imported.plain.is_empty())
 }

@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{ArgAction, Args, Parser, Subcommand, ValueEnum};
 use varlace_local::{Address, DEFAULT_ENVIRONMENT};
 
@@ -61,7 +60,7 @@ pub(crate) struct Force {
 #[derive(Args)]
 pub(crate) struct Local {
     /// Change your own values, which git ignores and which win over all else
-    #[arg(long, conflicts_with = "no_local")]
+    #[arg(long)]
     pub(crate) local: bool,
 }
 
@@ -123,7 +122,7 @@ pub(crate) enum Command {
     Resolve {
         service: String,
         /// Print true values, for a program to read
-        #[arg(long, conflicts_with = "json")]
+        #[arg(long)]
         format: Option<Format>,
         /// Show secrets
         #[arg(long)]
@@ -328,8 +327,8 @@ pub(crate) struct Variable {
 }
 
 impl Variable {
-    /// Its address, and up to `most` words after that.
-    pub(crate) fn address(&self, most: usize) -> Outcome<(Address, Option<&String>)> {
+    /// Its address, and the value after that if the command `takes_value`.
+    pub(crate) fn address(&self, takes_value: bool) -> Outcome<(Address, Option<&String>)> {
         let (address, rest) = match (self.shared, self.words.as_slice()) {
             (true, [key, rest @ ..]) => (Address::new(None, key), rest),
             (false, [service, key, rest @ ..]) => (Address::new(Some(service), key), rest),
@@ -341,7 +340,7 @@ impl Variable {
                 "put a space between the key and its value",
             ));
         }
-        match rest.len() > most {
+        match rest.len() > usize::from(takes_value) {
             true => Err(Failure::usage_with(
                 "there are too many arguments",
                 "put a value with spaces in quotes",
@@ -442,26 +441,4 @@ pub(crate) enum GraphFormat {
     Text,
     Dot,
     Mermaid,
-}
-
-impl Arguments {
-    pub(crate) fn read() -> Self {
-        Self::try_parse().unwrap_or_else(|mut error| {
-            let is_called = |command: &str| std::env::args_os().any(|word| word == command);
-            if error.kind() == ErrorKind::UnknownArgument {
-                if is_called("set") || is_called("install") {
-                    // What clap did not expect may be a secret that starts with a hyphen.
-                    error.remove(ContextKind::InvalidArg);
-                    suggest(&mut error, "put `--` before a value that starts with a hyphen");
-                } else if is_called("run") {
-                    suggest(&mut error, "put `--` before the command");
-                }
-            }
-            error.exit()
-        })
-    }
-}
-
-fn suggest(error: &mut clap::Error, tip: &'static str) {
-    error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
 }

@@ -9,10 +9,8 @@ use crate::print;
 
 /// Why a command ends early.
 pub(crate) enum Failure {
-    /// A problem in the project: exit 1.
+    /// A problem in the project, or with the code `usage` a wrong call.
     Project(Error),
-    /// A wrong call: exit 2.
-    Usage(Error),
     Io(io::Error),
 }
 
@@ -20,11 +18,11 @@ pub(crate) type Outcome<T = ()> = Result<T, Failure>;
 
 impl Failure {
     pub(crate) fn usage(message: impl Into<String>) -> Self {
-        Self::Usage(Error::new("usage", message))
+        Self::Project(Error::new("usage", message))
     }
 
     pub(crate) fn usage_with(message: impl Into<String>, help: &str) -> Self {
-        Self::Usage(Error::new("usage", message).with_help(help))
+        Self::Project(Error::new("usage", message).with_help(help))
     }
 
     pub(crate) fn report(self, as_json: bool) -> ExitCode {
@@ -33,7 +31,7 @@ impl Failure {
                 return ExitCode::SUCCESS;
             }
             Self::Io(error) => (Error::new("io", error.to_string()), 1),
-            Self::Usage(error) => (error, 2),
+            Self::Project(error) if error.0.iter().any(|fault| fault.code == "usage") => (error, 2),
             Self::Project(error) => (error, 1),
         };
         print::errors(&error.0);

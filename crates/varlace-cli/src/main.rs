@@ -8,13 +8,12 @@ mod failure;
 mod playground;
 mod print;
 mod relay;
+mod usage;
 
 use std::process::ExitCode;
 
-use self::arguments::Arguments;
-
 fn main() -> ExitCode {
-    let arguments = Arguments::read();
+    let arguments = usage::read_arguments();
     commands::run(&arguments.global, arguments.command)
         .unwrap_or_else(|failure| failure.report(arguments.global.json))
 }

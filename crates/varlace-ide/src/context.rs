@@ -31,6 +31,9 @@ impl Context {
         let mut variables = addressed(Tier::Shared, "", &view.shared);
         for (name, service) in &view.services {
             environment.insert_service(name, service.settings.clone().into());
+            for key in &service.other_keys {
+                environment.put(&Address::in_file(name, key), Variable::sealed(""));
+            }
             variables.extend(addressed(Tier::File, name, &service.file));
             variables.extend(addressed(Tier::Variables, name, &service.variables));
         }

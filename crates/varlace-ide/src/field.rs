@@ -47,6 +47,11 @@ impl<'a> Field<'a> {
         self.snapshot.engine().dialect()
     }
 
+    /// A text over the limit of a value is not read, so that no call on it takes long.
+    pub(crate) fn readable<'t>(&self, text: &'t str) -> Option<&'t str> {
+        (text.len() <= self.dialect().policy.limits.stored).then_some(text)
+    }
+
     fn may_read(&self, resource: Resource<'_>) -> bool {
         self.access.is_none_or(|access| access.may_read(resource))
     }

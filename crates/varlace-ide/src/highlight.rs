@@ -50,6 +50,10 @@ type Part<'a> = (TokenKind, ast::Token<'a>);
 impl Field<'_> {
     /// The tokens of `text`, from left to right and with no gap. They go by its syntax alone.
     pub fn highlight(&self, text: &str) -> Vec<Token> {
+        if self.readable(text).is_none() {
+            let range = Range { start: 0, end: self.units.length(text) };
+            return vec![Token { kind: TokenKind::Text, range }];
+        }
         let (syntax, positions) = (&self.dialect().syntax, Positions::new(text, self.units));
         let mut tokens = Vec::new();
         let mut add = |kind: TokenKind, span: Span| {

@@ -33,7 +33,8 @@ pub enum Severity {
 }
 
 impl Field<'_> {
-    /// The errors and then the warnings that a `set` of `text` would get. Without errors, it would be accepted.
+    /// The errors and then the warnings that a `set` of `text` would get, each from left to right.
+    /// Without errors, it would be accepted.
     pub fn problems(&self, text: &str) -> Vec<Diagnostic> {
         let (errors, warnings) = self.try_to_set(text);
         let positions = Positions::new(text, self.units);
@@ -48,6 +49,7 @@ impl Field<'_> {
                 all.push(Diagnostic { severity, code, message, range });
             }
         }
+        all.sort_by_key(|each| (each.severity == Severity::Warning, each.range.start));
         all
     }
 

@@ -37,6 +37,7 @@ impl Field<'_> {
 
     /// Every target of `text`, from left to right.
     pub fn targets(&self, text: &str) -> Vec<Target> {
+        let text = self.readable(text).unwrap_or_default();
         let (syntax, positions) = (&self.dialect().syntax, Positions::new(text, self.units));
         let mut targets = Vec::new();
         for segment in syntax.parse(text) {

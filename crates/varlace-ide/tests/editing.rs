@@ -69,6 +69,10 @@ fn an_offer_replaces_the_whole_name_and_no_more() {
             ("${{ a ${{ TOK‸", "${{ a ${{ TOKEN }}‸"),
             ("${{ postgres.passw‸", "${{ postgres.POSTGRES_PASSWORD }}‸"),
             ("${{ postgres . DATA‸ }}", "${{ postgres . DATABASE_URL‸ }}"),
+            ("https://${{ postg‸example.com/a", "https://${{ postgres.‸example.com/a"),
+            ("${{ web.U‸example.com", "${{ web.URL }}‸example.com"),
+            ("${{ URL | js‸ hex }}", "${{ URL | json‸ hex }}"),
+            ("${{ host(wo‸ }}", "${{ host(worker)‸ }}"),
             ("${{ ho‸", "${{ host(‸) }}"),
             ("${{ host(wo‸) }}", "${{ host(worker‸) }}"),
             ("${{ host(wo‸", "${{ host(worker) }}‸"),
@@ -118,6 +122,7 @@ fn each_dialect_gets_its_own_forms() {
             ("${{cal‸", "${{\"Cal.com\".‸"),
             ("${{\"Cal.com\".‸}}", "${{\"Cal.com\".A‸}}"),
             ("${{ My‸ Ap.B }}", "${{ My App.‸B }}"),
+            (r#"{"a":{"b":"${{ My App.‸","c":5}}"#, r#"{"a":{"b":"${{ My App.B }}‸","c":5}}"#),
             ("${{ My App.‸ }}", "${{ My App.B‸ }}"),
         ],
     );
@@ -249,15 +254,16 @@ fn a_view_judges_as_its_environment_does() {
     let grants = Grants::default()
         .write(["web.*"])
         .unwrap()
-        .read(["web.*", "worker.*", "shared:*"])
+        .read(["web.*", "worker.*", "postgres.VARLACE_PRIVATE_PORT"])
         .unwrap();
     let sent = json!(snapshot.for_caller(&grants).view());
-    assert!(!sent.to_string().contains("4471") && !sent.to_string().contains("postgres"));
+    assert!(!sent.to_string().contains("4471") && !sent.to_string().contains("POSTGRES"));
     let seen = Context::of_view(snapshot.engine(), &serde_json::from_value(sent).unwrap());
     let real = Context::from(snapshot);
 
     for (key, text, code) in [
         ("A", "${{ HASH }}${{ SESSION }}${{ PEER }}${{ MIXED }}${{ worker.VAULTED }}", None),
+        ("A", "${{ LOG_LEVEL }}${{ postgres.VARLACE_PRIVATE_PORT }}", None),
         ("URL", "${{ SESSION }}", Some("cycle")),
         ("URL", "${{ MIXED }}", Some("cycle")),
         ("ADMIN_PORT", "${{ PEER | json }}x", Some("wrong_shape")),
@@ -315,4 +321,13 @@ fn no_text_gives_a_range_that_does_not_fit() {
         }
     }
     assert!(offered > 10_000, "{offered}");
+}
+
+#[test]
+fn a_text_over_the_limit_is_refused_unread() {
+    let (context, text) = (standard(), "${{ URL }}".repeat(7_000));
+    let field = context.field(Some("web"), "A");
+    assert_eq!((field.highlight(&text).len(), field.targets(&text).len()), (1, 0));
+    assert_eq!(field.complete(&text, 4).unwrap(), []);
+    assert_eq!(field.problems(&text)[0].code, "value_too_large");
 }

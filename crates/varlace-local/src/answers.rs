@@ -8,7 +8,7 @@ use varlace::redact::{is_harmless, names_a_secret};
 use varlace::{Template, Written};
 
 use crate::Project;
-use crate::secrecy::{ANY_SETTING, Said, typed_text};
+use crate::secrecy::{ANY_SETTING, Said, is_switch_or_empty, typed_text};
 
 /// For each input, the key and the text of the variables that it fills in.
 struct Uses<'a> {
@@ -65,8 +65,7 @@ impl Project {
         let mut judged = template.clone();
         for (key, input) in &mut judged.inputs {
             let answer = answers.get(key).or(input.default.as_ref()).map_or("", Written::expose);
-            // Under a key for a secret, only empty text and switches are harmless.
-            let is_switch = is_harmless("SECRET", answer);
+            let is_switch = is_switch_or_empty(answer);
             let looks_secret =
                 !is_harmless(key, answer) || !is_switch && uses.make_secret(key, answer);
             input.secret = said.is_secret(key).unwrap_or(input.secret || looks_secret);

@@ -58,7 +58,6 @@ impl Project {
             );
             return Err(Diagnostic::new("unused_state", message).with_help(help).into());
         }
-        self.config.check_declared(name)?;
         self.loaded_or_all_faults(self.state(name)?)
     }
 

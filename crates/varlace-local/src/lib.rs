@@ -51,7 +51,7 @@ pub use loaded::Loaded;
 pub use origins::{Explained, Explanation, Hidden, Origin, WrittenIn};
 pub use plan::{Planned, Plans};
 pub use project::{DEFAULT_ENVIRONMENT, Project};
-pub use secrecy::{Said, masks_a_word};
+pub use secrecy::{Said, looks_secret, masks_a_word};
 pub use source::Source;
 pub use state::{Merged, Side, merge_states};
 pub use store::head_commit;

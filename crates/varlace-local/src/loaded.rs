@@ -59,7 +59,7 @@ impl<'a> Loaded<'a> {
 
     /// One that only a pattern declares does not exist before its first write.
     pub(crate) fn exists(&self) -> bool {
-        self.has_state() || self.project.config.names().any(|name| name == self.state.environment)
+        self.has_state() || !self.project.is_preview(&self.state.environment)
     }
 
     /// Fails if it has no state file, and git has one or cannot say.

@@ -200,9 +200,7 @@ impl Loaded<'_> {
     /// For a variable that nothing gives a value, where it is declared.
     pub(crate) fn declared_origin(&self, address: &Address) -> Option<Origin> {
         let (address, declared) = self.layered.declared_for(address)?;
-        let written_in =
-            if declared.rank.tier == Tier::File { WrittenIn::File } else { WrittenIn::Config };
-        Some(self.origin(address, written_in, Some(&declared.key), &Variable::required()))
+        Some(self.origin_in(declared.rank.tier, address, &declared.key, &Variable::required()))
     }
 
     fn set_origin(&self, address: &Address) -> Option<Origin> {
@@ -220,9 +218,19 @@ impl Loaded<'_> {
         let as_typed = written.variable();
         // Only one that was evaluated says whether it holds a secret.
         let variable = self.configured.stored(address).filter(|_| counts).unwrap_or(&as_typed);
-        let tier = written.rank.tier;
+        self.origin_in(written.rank.tier, address, &written.key, variable)
+    }
+
+    /// In the config, or in a service's file.
+    fn origin_in(
+        &self,
+        tier: Tier,
+        address: &Address,
+        key: &Location,
+        variable: &Variable,
+    ) -> Origin {
         let written_in = if tier == Tier::File { WrittenIn::File } else { WrittenIn::Config };
-        Origin { tier, ..self.origin(address, written_in, Some(&written.key), variable) }
+        Origin { tier, ..self.origin(address, written_in, Some(key), variable) }
     }
 
     fn origin(

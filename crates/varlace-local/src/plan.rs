@@ -102,7 +102,7 @@ impl Project {
 
     /// The environments that may be deployed. One that only a pattern declares exists once it has a state.
     fn running(&self) -> Result<BTreeSet<String>> {
-        let mut names = self.files.environments()?;
+        let mut names = self.files.with_state()?;
         names.retain(|name| self.config.declares(name));
         names.extend(self.config.names().map(str::to_owned));
         Ok(names)
@@ -113,7 +113,7 @@ impl Project {
         match only {
             Some(only) => left_out.extend(names.iter().filter(|name| *name != only).cloned()),
             None => {
-                let with_state = self.files.environments()?;
+                let with_state = self.files.with_state()?;
                 let undeclared = with_state.difference(names);
                 left_out.extend(undeclared.map(|name| format!("{name}, which is not declared")));
                 let patterns = self.config.patterns();

@@ -105,16 +105,21 @@ impl Project {
 
     /// The declared names and patterns, and the names that have state, each with whether it has.
     pub fn environments(&self) -> Result<BTreeMap<String, bool>> {
-        let with_state = self.files.environments()?.into_iter().map(|name| (name, true));
+        let with_state = self.files.with_state()?.into_iter().map(|name| (name, true));
         Ok(self.config.declared().map(|name| (name.to_owned(), false)).chain(with_state).collect())
     }
 
     /// Each environment that has a name in the config, or a state on disk or in git's `HEAD`.
     pub(crate) fn every_environment(&self) -> Result<BTreeSet<String>> {
-        let mut names = self.files.environments()?;
+        let mut names = self.files.with_state()?;
         names.extend(self.files.lost()?);
         names.extend(self.config.names().map(str::to_owned));
         Ok(names)
+    }
+
+    /// Whether only a pattern declares it.
+    pub(crate) fn is_preview(&self, environment: &str) -> bool {
+        self.config.names().all(|name| name != environment)
     }
 
     /// Loads an environment. What is sealed with a key that is not at hand is pending.
@@ -150,7 +155,7 @@ impl Project {
     /// Whether any environment has drawn `call` for its config. A state that cannot be read has not.
     pub(crate) fn has_drawn(&self, call: &str) -> bool {
         let read_all = || {
-            let names = self.files.environments().unwrap_or_default();
+            let names = self.files.with_state().unwrap_or_default();
             let states = names.iter().filter_map(|name| self.locked_state(name).ok());
             let slots = states.flat_map(|state| state.entries.into_keys());
             slots.filter_map(|slot| Some(slot.draw?.call)).collect()

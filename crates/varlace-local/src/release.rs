@@ -51,13 +51,8 @@ impl Loaded<'_> {
 
     /// Runs the providers of the outside values that the release of `service` reaches, each for at
     /// most `limit`. None is run for a release that would fail anyway.
-    pub fn fetch(&self, service: &str, commit: Option<&str>, limit: Duration) -> Result<Supplied> {
-        let mut supplied = Supplied::new();
-        self.fetch_more(&mut supplied, service, commit, limit).map(|()| supplied)
-    }
-
-    /// The same for one of several releases: it adds only what `supplied` lacks.
-    pub fn fetch_more(
+    /// It adds only what `supplied` lacks, so several releases can share that.
+    pub fn fetch(
         &self,
         supplied: &mut Supplied,
         service: &str,

@@ -45,9 +45,14 @@ impl Said<'_> {
     }
 }
 
+/// Whether it is empty, or a switch such as `1`. Under a key for a secret, nothing else is harmless.
+pub(crate) fn is_switch_or_empty(text: &str) -> bool {
+    is_harmless("SECRET", text)
+}
+
 /// Whether masking this secret would mask what logs hold by chance: a few letters, or a switch such as `1`.
 pub fn masks_a_word(secret: &str) -> bool {
-    let is_switch = !secret.trim().is_empty() && is_harmless("PASSWORD", secret);
+    let is_switch = !secret.trim().is_empty() && is_switch_or_empty(secret);
     let is_word =
         |form: &Vec<u8>| form.len() <= LONGEST_WORD && form.iter().all(u8::is_ascii_lowercase);
     is_switch || forms(secret).iter().any(is_word)
@@ -97,6 +102,11 @@ pub(crate) fn looks(syntax: &Syntax, key: &str, text: &str) -> Looks {
     } else {
         Looks::Harmless
     }
+}
+
+/// Whether `check` would take this text in a config for a password or a token.
+pub fn looks_secret(syntax: &Syntax, key: &str, text: &str) -> bool {
+    looks(syntax, key, text) != Looks::Harmless
 }
 
 fn is_typed(syntax: &Syntax, segment: &Segment<'_>) -> bool {

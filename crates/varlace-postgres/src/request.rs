@@ -68,7 +68,7 @@ impl Request<'_> {
         check_name("an author's name", self.author.name, ID_LIMIT)
     }
 
-    pub(crate) fn check_revision(&self, newest: i64) -> Result<(), Error> {
+    pub(crate) fn check_not_outdated(&self, newest: i64) -> Result<(), Error> {
         match self.expected {
             Some(expected) if expected != newest => Err(Error::Outdated { expected, newest }),
             _ => Ok(()),

@@ -1,12 +1,12 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-/// What a search has found since it was last asked.
+/// What a search has found.
 #[derive(Default)]
 pub(crate) struct Found {
-    /// Stretches of the searched text, in no order. They may overlap.
+    /// Stretches of the searched text that nobody has taken yet, in no order. They may overlap.
     pub(crate) stretches: Vec<Range<u64>>,
-    /// The secrets that they belong to, by their position in the redactor's list.
+    /// Every secret found so far, by its position in the redactor's list.
     pub(crate) secrets: BTreeSet<usize>,
 }
 

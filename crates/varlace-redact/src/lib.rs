@@ -22,7 +22,7 @@ mod search;
 mod sieve;
 mod stream;
 mod unescape;
-mod words;
+mod whole_words;
 mod writer;
 
 pub use forms::forms;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::patterns::{Pattern, Patterns};
 use crate::sieve::Sieve;
 use crate::unescape::Folds;
-use crate::words::Words;
+use crate::whole_words::WholeWords;
 use crate::{SHORTEST_ANYWHERE, Stream, Writer, forms};
 
 /// What to mask. Build it once: clones share it, also between threads.
@@ -15,7 +15,7 @@ pub struct Redactor(pub(crate) Arc<Shared>);
 pub(crate) struct Shared {
     pub(crate) patterns: Patterns,
     pub(crate) sieves: Vec<Sieve>,
-    pub(crate) words: Words,
+    pub(crate) words: WholeWords,
     pub(crate) folds: Arc<Folds>,
     pub(crate) space_starts_a_secret: bool,
 }
@@ -47,7 +47,7 @@ impl Redactor {
         Ok(Self(Arc::new(Shared {
             sieves: Sieve::all(&long),
             patterns: Patterns::new(long)?,
-            words: Words::new(short)?,
+            words: WholeWords::new(short)?,
             folds,
             space_starts_a_secret,
         })))

@@ -53,6 +53,26 @@ test("an access that is undefined is not the host's", () => {
   assert.throws(() => shop().check({ access }), hasCode("bad_request"));
   assert.throws(() => shop().mask("web", { access }), hasCode("bad_request"));
   assert.throws(() => shop().field({ key: "A", access }).complete("${{", 3), hasCode("bad_request"));
+  for (const mistake of [null, Promise.resolve({ access: {} }), { access: () => ({}) }, { access: null }]) {
+    assert.throws(() => shop().resolve("web", mistake as never), hasCode("bad_request"));
+  }
+});
+
+test("an access from a getter counts", () => {
+  const session = new (class {
+    get access() {
+      return { read: ["other.*"] } as const;
+    }
+  })();
+  assert.throws(() => shop().resolve("web", session), hasCode("forbidden"));
+  assert.throws(() => shop().environment(session as never), hasCode("bad_request"));
+  assert.deepEqual(shop().field(Object.assign(session, { key: "A" })).complete("${{ web.", 8), []);
+});
+
+test("half of a character is a problem, and never stored", () => {
+  const [field, text] = [shop().field({ key: "A" }), "😀\ud83d"];
+  assert.deepEqual([field.highlight(text)[0].range.end, field.problems(text)[0].range.start], [3, 2]);
+  assert.throws(() => shop().apply(set(text)), /half of a character/);
 });
 
 test("a log is masked wherever it is cut, as text or as bytes", async () => {

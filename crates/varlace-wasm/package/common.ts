@@ -5,4 +5,4 @@ export type { LoadOptions } from "./start.js";
 export type * from "./view.js";
 export type * from "./answer.js";
 // These have fewer required fields on their way in.
-export type { Change, Declaration, Dialect, Environment, Grants, Template } from "./request.js";
+export type { Change, Declaration, Dialect, Environment, Grants, Limits, Supplied, Template } from "./request.js";

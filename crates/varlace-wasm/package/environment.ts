@@ -20,7 +20,7 @@ export interface HostOnly {
 
 export interface WriteOptions extends Caller {
   /** The services that other change sets would create. */
-  staged?: string[];
+  staged?: readonly string[];
 }
 
 export interface ReleaseOptions extends Caller {
@@ -56,51 +56,50 @@ export class OpenEnvironment extends OpenView {
   }
 
   /** Checks and plans a change set. Store its `delta`, which holds secrets, and then `advance`. */
-  apply(changes: In.Change[], options: WriteOptions = {}): Plan & { readonly delta: Out.Delta } {
-    return unlisted(this.#handle.ask<"delta">({ ...options, op: "apply", changes }), "delta");
+  apply(changes: readonly In.Change[], options: WriteOptions = {}): Plan & { readonly delta: Out.Delta } {
+    return unlisted(this.#handle.ask<"delta">({ op: "apply", changes }, options), "delta");
   }
 
   /** The same for a review. Store its `changeSet`, which holds secrets, and `commit` that later. */
-  stage(changes: In.Change[], options: WriteOptions = {}): Plan & { readonly changeSet: Out.Staged } {
-    const { change_set, ...plan } = this.#handle.ask<"change_set">({ ...options, op: "stage", changes });
+  stage(changes: readonly In.Change[], options: WriteOptions = {}): Plan & { readonly changeSet: Out.Staged } {
+    const { change_set, ...plan } = this.#handle.ask<"change_set">({ op: "stage", changes }, options);
     return unlisted({ ...plan, changeSet: change_set }, "changeSet");
   }
 
   /** As `apply`, if the change set still does what was reviewed. */
   commit(changeSet: In.Staged, options: WriteOptions = {}): Plan & { readonly delta: Out.Delta } {
-    return unlisted(this.#handle.ask<"delta">({ ...options, op: "commit", change_set: changeSet }), "delta");
+    return unlisted(this.#handle.ask<"delta">({ op: "commit", change_set: changeSet }, options), "delta");
   }
 
   /** Makes a delta's changes. One that was made from another state gets `stale_delta`. */
   advance(delta: In.Delta, options: HostOnly = {}): void {
-    this.#handle.ask({ ...options, op: "advance", delta });
+    this.#handle.ask({ op: "advance", delta }, options);
   }
 
   /** The variables of a service, for its release. */
-  resolve(service: string, { fingerprintKey, ...options }: ReleaseOptions & { fingerprintKey?: string } = {}): Release {
-    const request: In.Request = { ...options, op: "resolve", service, fingerprint_key: fingerprintKey };
-    return unlisted(this.#handle.ask<"variables">(request), "variables");
+  resolve(service: string, options: ReleaseOptions & { fingerprintKey?: string } = {}): Release {
+    return unlisted(this.#handle.ask<"variables">({ op: "resolve", service }, options), "variables");
   }
 
   /** A stream that masks the secrets of that release in a log, wherever its chunks are cut. */
   mask(service: string, options: ReleaseOptions = {}): TransformStream<Uint8Array | string, Uint8Array> {
-    return maskingStream(this.#core, this.#handle.write({ ...options, op: "redact", service }));
+    return maskingStream(this.#core, this.#handle.write({ op: "redact", service }, options));
   }
 
   /** The outside addresses that a release of the service reaches. */
   needs(service: string, options: HostOnly = {}): string[] {
-    return this.#handle.ask<"needs">({ ...options, op: "needs", service }).needs;
+    return this.#handle.ask<"needs">({ op: "needs", service }, options).needs;
   }
 
   /** Who must redeploy when the outside value at an address changes, in waves. */
   redeployFor(address: string, options: HostOnly = {}): string[][] {
-    return this.#handle.ask<"redeploy">({ ...options, op: "redeploy_for", address }).redeploy;
+    return this.#handle.ask<"redeploy">({ op: "redeploy_for", address }, options).redeploy;
   }
 
   /** Every problem of every service. It does not throw for those. */
   check(options: Caller = {}): Out.Problems {
     try {
-      return { errors: [], warnings: this.#handle.ask<"warnings">({ ...options, op: "check" }).warnings };
+      return { errors: [], warnings: this.#handle.ask<"warnings">({ op: "check" }, options).warnings };
     } catch (error) {
       if (!(error instanceof VarlaceError) || ["bad_request", "unknown_handle"].includes(error.code)) throw error;
       return { errors: error.errors, warnings: error.warnings };
@@ -109,32 +108,32 @@ export class OpenEnvironment extends OpenView {
 
   /** Where a value comes from. */
   explain(service: string, key: string, options: Caller = {}): Out.Explanation {
-    return this.#handle.ask<"explanation">({ ...options, op: "explain", service, key }).explanation;
+    return this.#handle.ask<"explanation">({ op: "explain", service, key }, options).explanation;
   }
 
   /** The variables that use a service or a variable. A `key` alone means a shared one. */
   dependents(of: { service?: string; key?: string }, options: Caller = {}): Out.Dependent[] {
-    return this.#handle.ask<"dependents">({ ...options, ...of, op: "dependents" }).dependents;
+    return this.#handle.ask<"dependents">({ op: "dependents", service: of.service, key: of.key }, options).dependents;
   }
 
   /** The services, and which reference which. */
   graph(options: Caller = {}): Out.Graph {
-    return this.#handle.ask<"graph">({ ...options, op: "graph" }).graph;
+    return this.#handle.ask<"graph">({ op: "graph" }, options).graph;
   }
 
   /** The environment with its secrets hidden, for a console and its `openView`. */
   view(options: Caller = {}): Out.View {
-    return this.#handle.ask<"view">({ ...options, op: "view" }).view;
+    return this.#handle.ask<"view">({ op: "view" }, options).view;
   }
 
   /** Another environment, with draws of its own. It holds secrets. */
-  fork(name: string, { copySecrets, ...options }: HostOnly & { host?: string; copySecrets?: boolean } = {}): Out.Environment {
-    return this.#handle.ask<"environment">({ ...options, op: "fork", name, copy_secrets: copySecrets }).environment;
+  fork(name: string, options: HostOnly & { host?: string; copySecrets?: boolean } = {}): Out.Environment {
+    return this.#handle.ask<"environment">({ op: "fork", name }, options).environment;
   }
 
   /** All of it as it is now, to store. It holds secrets. */
   environment(options: HostOnly = {}): Out.Environment {
-    return this.#handle.ask<"environment">({ ...options, op: "environment" }).environment;
+    return this.#handle.ask<"environment">({ op: "environment" }, options).environment;
   }
 }
 

@@ -21,6 +21,23 @@ export class VarlaceError extends Error {
   }
 }
 
+/** @internal */
+export function badRequest(message: string): VarlaceError {
+  return new VarlaceError({ errors: [{ code: "bad_request", message }], warnings: [] });
+}
+
+/** @internal */
+export function refusal(answer: { errors: Fault[]; warnings: Fault[] }): VarlaceError {
+  const [{ code, message }] = answer.errors;
+  if (code !== "bad_request") return new VarlaceError(answer);
+  // These speak of JSON that the caller never saw.
+  const plain = message.replace(/ at line \d+ column \d+$/, "");
+  return badRequest(plain.replace(/(unexpected end of|lone leading surrogate in) hex escape/, HALF_A_CHARACTER));
+}
+
+/** @internal */
+export const HALF_A_CHARACTER = "the text holds half of a character, a lone surrogate";
+
 /** A problem's `span` counts bytes. This is the same stretch of `text`, as `slice` counts. */
 export function rangeOf(text: string, span: Out.Span): Out.Range {
   const bytes = new TextEncoder().encode(text);

@@ -2,7 +2,8 @@
 
 import type * as In from "./request.js";
 import type * as Out from "./answer.js";
-import { VarlaceError, rangeOf, type Fault } from "./errors.js";
+import { rangeOf, refusal, type Fault } from "./errors.js";
+import { fieldsOf } from "./options.js";
 
 /** The answer that has this field. */
 type AnswerWith<Field extends string> = Extract<Out.Answer, Record<Field, unknown>>;
@@ -24,16 +25,14 @@ export class Handle {
   }
 
   /** A request about it, as JSON. */
-  write(request: In.Request): string {
-    // JSON would drop it, and a request without `access` may do anything.
-    const lostAccess = "access" in request && request.access === undefined ? { access: null } : {};
-    return JSON.stringify({ ...request, ...lostAccess, handle: this.#handle });
+  write(request: In.Request, options: object = {}): string {
+    return JSON.stringify({ ...fieldsOf(options), ...request, handle: this.#handle });
   }
 
-  ask<Field extends string>(request: In.Request): AnswerWith<Field> {
-    const answer = JSON.parse(this.#answer(this.write(request)));
+  ask<Field extends string>(request: In.Request, options?: object): AnswerWith<Field> {
+    const answer = JSON.parse(this.#answer(this.write(request, options)));
     if (request.changes) addRanges([...(answer.errors ?? []), ...answer.warnings], request.changes);
-    if (answer.errors) throw new VarlaceError(answer);
+    if (answer.errors) throw refusal(answer);
     return answer;
   }
 
@@ -42,7 +41,7 @@ export class Handle {
   }
 }
 
-function addRanges(faults: Fault[], changes: In.Change[]): void {
+function addRanges(faults: Fault[], changes: readonly In.Change[]): void {
   for (const fault of faults) {
     const change = changes[fault.change ?? -1];
     if (!fault.span || change?.do !== "set") continue;

@@ -1,7 +1,7 @@
 // A log's masking as a web stream, which Node has too.
 
 import type { Core, Log } from "./core.js";
-import { VarlaceError } from "./errors.js";
+import { refusal } from "./errors.js";
 
 export function maskingStream(core: Core, request: string): TransformStream<Uint8Array | string, Uint8Array> {
   const log = startLog(core, request);
@@ -30,7 +30,7 @@ export function maskingStream(core: Core, request: string): TransformStream<Uint
 function startLog(core: Core, request: string): Log {
   try {
     return core.log(request);
-  } catch (refusal) {
-    throw typeof refusal === "string" ? new VarlaceError(JSON.parse(refusal)) : refusal;
+  } catch (thrown) {
+    throw typeof thrown === "string" ? refusal(JSON.parse(thrown)) : thrown;
   }
 }

@@ -17,12 +17,14 @@ export function starter<Core>(
 ): (options: LoadOptions) => Promise<Core> {
   let started: Promise<Core> | undefined;
   return async ({ wasm }) => {
-    started ??= bindings.default({ module_or_path: readable(wasm ?? beside()) }).then(() => bindings.start());
-    return started.catch((error: unknown) => {
+    try {
+      started ??= bindings.default({ module_or_path: readable(wasm ?? beside()) }).then(() => bindings.start());
+      return await started;
+    } catch (cause) {
       // A failed download can be tried again.
       started = undefined;
-      throw error;
-    });
+      throw new Error("varlace cannot load its WebAssembly module. If a bundler has left that behind, give its URL or bytes as the option `wasm`.", { cause });
+    }
   };
 }
 

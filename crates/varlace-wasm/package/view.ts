@@ -3,7 +3,9 @@
 
 import type * as In from "./request.js";
 import type * as Out from "./answer.js";
+import { HALF_A_CHARACTER } from "./errors.js";
 import type { Handle } from "./handle.js";
+import { fieldsOf } from "./options.js";
 
 export interface FieldOptions {
   /** Without one, the variable is shared. */
@@ -19,32 +21,34 @@ export interface FieldOptions {
 /** Each method takes the text as it stands, and sees the environment as it is by then. */
 export class Field {
   readonly #handle: Handle;
-  readonly #options: FieldOptions & { units: "utf16" };
+  readonly #options: object;
 
   /** @internal */
   constructor(handle: Handle, options: FieldOptions) {
     this.#handle = handle;
-    this.#options = { ...options, units: "utf16" };
+    this.#options = { ...fieldsOf(options), units: "utf16" };
   }
 
   /** What each stretch is, from left to right and with no gap. */
   highlight(text: string): Out.Token[] {
-    return this.#handle.ask<"tokens">({ ...this.#options, op: "highlight", text }).tokens;
+    return this.#handle.ask<"tokens">({ op: "highlight", text: text.toWellFormed() }, this.#options).tokens;
   }
 
   /** The errors and warnings that a `set` of the text would get. */
   problems(text: string): Out.Diagnostic[] {
-    return this.#handle.ask<"problems">({ ...this.#options, op: "problems", text }).problems;
+    const start = text.search(/\p{Surrogate}/u);
+    if (start >= 0) return [{ severity: "error", code: "bad_request", message: HALF_A_CHARACTER, range: { start, end: start + 1 } }];
+    return this.#handle.ask<"problems">({ op: "problems", text }, this.#options).problems;
   }
 
   /** What can stand at the caret, the best first. */
   complete(text: string, caret: number): Out.Offer[] {
-    return this.#handle.ask<"offers">({ ...this.#options, op: "complete", text, caret }).offers;
+    return this.#handle.ask<"offers">({ op: "complete", text: text.toWellFormed(), caret }, this.#options).offers;
   }
 
   /** What the name at the caret stands for. */
   target(text: string, caret: number): Out.Target | null {
-    return this.#handle.ask<"target">({ ...this.#options, op: "target", text, caret }).target;
+    return this.#handle.ask<"target">({ op: "target", text: text.toWellFormed(), caret }, this.#options).target;
   }
 }
 

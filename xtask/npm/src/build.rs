@@ -72,7 +72,11 @@ fn pack(module: &Path, name: &str, version: &str) -> Result<Package> {
 
     for name in ["request", "answer"] {
         let schema = fs::read(root.join(format!("docs/rpc/{name}.schema.json")))?;
-        let declarations = types::declarations(&serde_json::from_slice(&schema)?)?;
+        let mut declarations = types::declarations(&serde_json::from_slice(&schema)?)?;
+        // What is only read may be `as const`.
+        if name == "request" {
+            declarations = declarations.replace("Array<", "ReadonlyArray<");
+        }
         fs::write(folder.join(format!("{name}.d.ts")), declarations)?;
     }
 

@@ -71,7 +71,9 @@ impl PrivateFiles {
     }
 
     pub(super) fn belong_to(&mut self, child: Pid) -> io::Result<()> {
+        // A broken pipe would pass for that of standard output, which is no failure.
         self.tell(&child.as_raw_pid().to_string())
+            .map_err(|_| io::Error::other("the process that deletes the private files has ended"))
     }
 
     fn tell(&mut self, line: &str) -> io::Result<()> {

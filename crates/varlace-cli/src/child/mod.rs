@@ -29,7 +29,7 @@ pub(crate) enum Masking {
     /// Nothing is masked.
     Off,
     /// It is a log.
-    Quiet,
+    Log,
     /// It is a log if it goes where logs go, and may be data otherwise.
     Unsaid,
 }

@@ -27,7 +27,7 @@ impl Outputs {
             outputs.stderr = outputs.stdout.as_ref().map(OwnedFd::try_clone).transpose()?;
             return Ok(outputs);
         }
-        let is_log = masking == Masking::Quiet || stdout.is_terminal();
+        let is_log = masking == Masking::Log || stdout.is_terminal();
         let content = if is_log { Content::Log } else { Content::MaybeData };
         outputs.stdout = outputs.lead_to(stdout, content, secrets)?;
         outputs.stderr = outputs.lead_to(stderr, Content::Log, secrets)?;

@@ -22,7 +22,7 @@ pub(super) fn set(
     literal: bool,
     secret: Option<bool>,
 ) -> Outcome {
-    let (address, given) = variable.address(1)?;
+    let (address, given) = variable.address(true)?;
     let text = given.cloned().map_or_else(|| ask_for_value(global, &address), Ok)?;
     let value = Value {
         address: address.clone(),
@@ -63,11 +63,12 @@ fn ask_for_value(global: &Global, address: &Address) -> Outcome<String> {
         loaded.environment().declaration(address.service(), &address.key).map(Cow::into_owned)
     };
     let declaration = io::stdin().is_terminal().then(declared).flatten();
-    input::hidden(&input::prompt(&format!("value of {address}"), declaration.as_ref()))
+    let prompt = input::prompt(&format!("value of {address}"), declaration.as_ref());
+    input::hidden(&prompt, "pass '' as an argument for empty text")
 }
 
 pub(super) fn unset(global: &Global, variable: &Variable, local: &Local) -> Outcome {
-    let (address, _) = variable.address(0)?;
+    let (address, _) = variable.address(false)?;
     if !local.local {
         note_local_value(global, &address);
     }
@@ -77,7 +78,7 @@ pub(super) fn unset(global: &Global, variable: &Variable, local: &Local) -> Outc
 }
 
 pub(super) fn rotate(global: &Global, variable: &Variable) -> Outcome {
-    let (address, _) = variable.address(0)?;
+    let (address, _) = variable.address(false)?;
     note_local_value(global, &address);
     let plan =
         global.editor()?.force(variable.force.force).rotate(global.environment(), &address)?;
@@ -140,8 +141,11 @@ pub(super) fn install(global: &Global, install: &Install) -> Outcome {
         let prompt = input::prompt(key, Some(&question.declaration()));
         let looks_secret = secret_inputs.contains(key) || secret.contains(key);
         if looks_secret && !install.plain.contains(key) {
-            let ask = if question.optional { input::hidden_or_empty } else { input::hidden };
-            answers.insert(key.clone(), ask(&prompt)?);
+            let answer = match question.optional {
+                true => input::hidden_or_empty(&prompt),
+                false => input::hidden(&prompt, "type it, or give it with --input KEY=VALUE"),
+            };
+            answers.insert(key.clone(), answer?);
             secret.push(key.clone());
         } else {
             answers.insert(key.clone(), input::shown(&prompt)?);

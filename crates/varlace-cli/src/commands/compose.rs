@@ -10,7 +10,7 @@ use varlace_local::{
 };
 
 use super::run::{Secrets, masking};
-use super::values::release_sharing;
+use super::values::{release_sharing, true_values};
 use crate::arguments::{Compose, Global};
 use crate::child::{self, Given, Launch};
 use crate::failure::Outcome;
@@ -37,7 +37,7 @@ fn prepare(global: &Global, compose: &Compose) -> Outcome<(Launch, Secrets)> {
         variables =
             release_sharing(&loaded, &mut supplied, COMPOSE_GROUP, commit.as_deref(), |release| {
                 secrets.add(release);
-                Ok(release.iter().map(|(key, value)| (key.into(), value.expose().into())).collect())
+                Ok(true_values(release))
             })?;
     }
     let call = ComposeCall::new(&global.folder, &compose.arguments, variables.clone())?;

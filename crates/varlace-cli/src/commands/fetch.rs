@@ -19,7 +19,7 @@ pub(super) fn fetch(
     commit: Option<&str>,
 ) -> Outcome {
     let echoing = File::open("/dev/tty").ok().filter(|terminal| echoes(terminal) == Some(true));
-    let fetched = loaded.fetch_more(supplied, service, commit, limit()?);
+    let fetched = loaded.fetch(supplied, service, commit, limit()?);
     // A provider that is killed at a hidden prompt cannot turn the echo on again.
     if let Some(terminal) =
         echoing.filter(|terminal| fetched.is_err() && echoes(terminal) == Some(false))

@@ -21,8 +21,8 @@ pub(super) fn import(global: &Global, import: &Import) -> Outcome {
     } else {
         Source::open(Path::new(file), file)
     }?;
+    let commit = global.commit(global.project()?.root());
     let editor = global.editor()?.force(import.force.force).local(import.local.local);
-    let commit = global.commit(&global.folder);
     let options = ImportOptions {
         literal: import.literal,
         expand: import.expand,

@@ -18,11 +18,11 @@ pub(super) fn hidden_or_empty(prompt: &str) -> Outcome<String> {
 }
 
 /// A command that failed before a pipe leaves nothing, and that must not replace a secret.
-pub(super) fn hidden(prompt: &str) -> Outcome<String> {
+pub(super) fn hidden(prompt: &str, help: &str) -> Outcome<String> {
     let text = hidden_or_empty(prompt)?;
     if text.is_empty() {
         let message = format!("nothing was given as the {prompt}");
-        return Err(Failure::usage_with(message, "pass '' as an argument for empty text"));
+        return Err(Failure::usage_with(message, help));
     }
     Ok(text)
 }
@@ -34,6 +34,6 @@ pub(super) fn prompt(name: &str, declaration: Option<&Declaration>) -> String {
 }
 
 pub(super) fn shown(prompt: &str) -> Outcome<String> {
-    write!(io::stderr(), "{prompt}: ")?;
+    let _ = write!(io::stderr(), "{prompt}: ");
     Ok(io::stdin().lines().next().transpose()?.unwrap_or_default())
 }

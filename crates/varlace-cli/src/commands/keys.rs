@@ -136,9 +136,9 @@ pub(super) fn show(global: &Global) -> Outcome {
 }
 
 pub(super) fn import(global: &Global) -> Outcome {
-    let ids = keyring()?
-        .kept_outside(&global.folder)?
-        .import(&Source::read(input::hidden("key")?.as_bytes(), "the input")?)?;
+    let keyring = keyring()?.kept_outside(&global.folder)?;
+    let text = input::hidden("key", "pipe in what `varlace key show` prints")?;
+    let ids = keyring.import(&Source::read(text.as_bytes(), "the input")?)?;
     status(format_args!("Kept the key {}.", list(ids)));
     Ok(())
 }

@@ -77,10 +77,10 @@ pub(super) fn masking(said: &Mask) -> Outcome<Masking> {
         return Ok(Masking::Off);
     }
     if said.mask {
-        return Ok(Masking::Quiet);
+        return Ok(Masking::Log);
     }
     match std::env::var_os("VARLACE_MASK").unwrap_or_default().to_str() {
-        Some("1" | "true") => Ok(Masking::Quiet),
+        Some("1" | "true") => Ok(Masking::Log),
         Some("" | "0" | "false") => Ok(Masking::Unsaid),
         _ => Err(Failure::usage_with(
             "VARLACE_MASK is not 1 or 0",

@@ -50,25 +50,24 @@ fn warn(loaded: &Loaded<'_>, warnings: &[Problem]) {
 }
 
 pub(super) fn resolve(global: &Global, service: &str, reveal: bool) -> Outcome {
-    let values =
-        if reveal { true_values(global, service) } else { masked_values(global, service) }?;
+    let values = match reveal {
+        true => with_release(global, service, |release| Ok(true_values(release)))?,
+        false => masked_values(global, service)?,
+    };
     if global.json {
         return Ok(print::json(&values)?);
     }
     Ok(print::table(values.into_iter().map(Into::into))?)
 }
 
-fn true_values(global: &Global, service: &str) -> Outcome<BTreeMap<String, String>> {
-    with_release(global, service, |release| {
-        Ok(release.iter().map(|(key, value)| (key.into(), value.expose().into())).collect())
-    })
+pub(super) fn true_values(release: &Release<'_>) -> BTreeMap<String, String> {
+    release.iter().map(|(key, value)| (key.into(), value.expose().into())).collect()
 }
 
 fn masked_values(global: &Global, service: &str) -> Outcome<BTreeMap<String, String>> {
     let project = global.project()?;
-    let (loaded, commit) = (global.with_local(&project)?, global.commit(project.root()));
+    let (loaded, commit) = (global.load_own(&project)?, global.commit(project.root()));
     let preview = loaded.release(service, commit.as_deref())?;
-    print::notes(loaded.notes());
     warn(&loaded, preview.warnings());
     Ok(preview.iter().map(|(key, value)| (key.into(), value.masked().into())).collect())
 }

@@ -1,7 +1,9 @@
 //! All that the page shows.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
-use varlace::Graph;
+use varlace::{Graph, Problems};
 use varlace_ide::{Context, Offer, Units};
 use varlace_local::{Loaded, Result};
 
@@ -24,6 +26,8 @@ pub(super) struct Answer {
 struct Shown {
     notes: Vec<String>,
     graph: Graph,
+    /// The services that have errors.
+    broken: BTreeSet<String>,
     /// The chosen one, unless there are none.
     service: Option<String>,
     rows: Vec<Row>,
@@ -51,9 +55,10 @@ fn show(saved: &Saved<'_>, question: &Question) -> Result<Shown> {
     let context = Context::from(snapshot);
     let service = chosen(&graph, &question.service);
 
+    let found = saved.engine.check(&scratch.environment);
+    let broken = broken(&found);
     let (mut rows, mut size, mut faults) = (Vec::new(), 0, Vec::new());
     if let Some(service) = &service {
-        let found = saved.engine.check(&scratch.environment);
         let table = Table { saved, scratch: &scratch, context: &context, service, question, found };
         (rows, size) = table.rows()?;
         faults = table.faults(None, false);
@@ -66,11 +71,21 @@ fn show(saved: &Saved<'_>, question: &Question) -> Result<Shown> {
         total_limit: limits.total,
         value_limit: limits.stored,
         graph,
+        broken,
         service,
         rows,
         faults,
         size,
     })
+}
+
+fn broken(found: &Problems) -> BTreeSet<String> {
+    let mut services = BTreeSet::new();
+    for error in &found.errors {
+        services.extend(error.service().map(str::to_owned));
+        services.extend(error.breaks().iter().map(|name| name.service.clone()));
+    }
+    services
 }
 
 /// If the one that was asked for is not there, one that references others has the most to show.

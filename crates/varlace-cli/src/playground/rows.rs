@@ -79,7 +79,7 @@ impl Table<'_> {
         })?;
         // An optional one without a value is in no release, and has a row all the same.
         let mut keys = BTreeSet::from_iter(outcomes.keys().cloned());
-        for service in environment.service(self.service).into_iter() {
+        if let Some(service) = environment.service(self.service) {
             keys.extend(environment.declared_keys(service).map(str::to_owned));
         }
         let mut rows = Vec::new();

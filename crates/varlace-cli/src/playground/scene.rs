@@ -55,6 +55,10 @@ impl Scene {
         choices.dialect = project.dialect_name().to_owned();
         choices.environments = project.environments()?.into_keys().collect();
         choices.environments.retain(|name| !name.contains('*'));
+        // A preview that has no state yet is in no list.
+        if !choices.environments.contains(&self.environment) {
+            choices.environments.push(self.environment.clone());
+        }
 
         let mut loaded = project.load(&choices.environment)?;
         choices.project.clone_from(&loaded.environment().project);

@@ -1,10 +1,11 @@
 //! The page's edits, laid over what is saved.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use varlace::ast::Stored;
-use varlace::{Address, Change, Environment, Options, Place, Problem, Set, Tier, Variable};
+use varlace::{Address, Change, Environment, Options, Place, Plan, Problem, Set, Tier, Variable};
+use varlace_local::looks_secret;
 
 use super::question::Edit;
 use super::scene::Saved;
@@ -23,8 +24,15 @@ pub(super) struct Scratch {
 #[serde(tag = "is", rename_all = "snake_case")]
 pub(super) enum Effect {
     Unedited,
-    Refused { errors: Vec<Remark> },
-    Accepted { redeploy: Vec<Vec<String>>, blocked: Vec<String>, warnings: Vec<Remark> },
+    Refused {
+        errors: Vec<Remark>,
+    },
+    Accepted {
+        redeploy: Vec<Vec<String>>,
+        /// The services that could not be released, each with why.
+        blocked: BTreeMap<String, Remark>,
+        warnings: Vec<Remark>,
+    },
 }
 
 /// A problem's message, which starts with its variable in any dialect.
@@ -36,45 +44,49 @@ impl Scratch {
         let (mut environment, mut faults) = (saved.environment.clone(), Vec::new());
         let (mut changes, mut edited) = (Vec::new(), BTreeSet::new());
         for edit in edits.iter().filter(|edit| counts(saved.environment, edit)) {
-            let change = change(saved.environment, edit);
-            match saved.engine.evaluate(&environment, [change.clone()], Options::default()) {
+            let set = as_set(saved, edit);
+            match saved.engine.evaluate(&environment, [set.clone().into()], Options::default()) {
                 Ok(after) => environment = after,
                 Err(refused) => {
-                    keep_as_typed(&mut environment, edit);
+                    let is_secret = set.secret.or(replaced(saved, edit).map(Variable::is_secret));
+                    let as_typed = Stored::from_text(&edit.text);
+                    environment
+                        .put(&edit.address(), Variable::new(as_typed, is_secret == Some(true)));
                     faults.extend(refused.errors);
                 }
             }
-            changes.push(change);
+            changes.push(set.into());
             edited.insert(edit.address());
         }
         Self { environment, edited, faults, effect: effect(saved, changes) }
     }
 }
 
-/// Whether an edit is of this environment, still has a place in it, and differs from what is there.
+/// Whether an edit is of this environment, and differs from what is there.
 fn counts(saved: &Environment, edit: &Edit) -> bool {
     let written = saved.stored(&edit.address()).and_then(Variable::outline).map(Stored::written);
-    edit.environment == saved.name
-        && edit.service.as_ref().is_none_or(|service| saved.service(service).is_some())
-        && written.as_ref() != Some(&edit.text)
+    edit.environment == saved.name && written.as_ref() != Some(&edit.text)
 }
 
 /// As an edit to the config, in which a call that stays keeps its draw.
-fn change(saved: &Environment, edit: &Edit) -> Change {
-    let hides_its_draws = saved.stored(&edit.address()).is_some_and(Variable::is_sealed_whole);
-    let place = if hides_its_draws { Place::Variable } else { Place::Config };
+fn as_set(saved: &Saved<'_>, edit: &Edit) -> Set {
+    let old = replaced(saved, edit);
+    let place =
+        if old.is_some_and(Variable::is_sealed_whole) { Place::Variable } else { Place::Config };
     let mut set = Set::shared(&edit.key, edit.text.as_str()).place(place);
     set.service.clone_from(&edit.service);
-    set.into()
+    // The blank of an optional variable counts as secret, and is none.
+    let is_blank = old.is_some_and(Variable::is_required)
+        && saved.environment.is_optional(edit.service.as_deref(), &edit.key);
+    let looks_secret = looks_secret(&saved.engine.dialect().syntax, &edit.key, &edit.text);
+    if looks_secret || is_blank { set.secret(looks_secret) } else { set }
 }
 
-fn keep_as_typed(environment: &mut Environment, edit: &Edit) {
-    let replaced = match &edit.service {
-        Some(service) => environment.variable(service, &edit.key).map(|(_, variable)| variable),
-        None => environment.stored(&edit.address()),
-    };
-    let is_secret = replaced.is_some_and(Variable::is_secret);
-    environment.put(&edit.address(), Variable::new(Stored::from_text(&edit.text), is_secret));
+fn replaced<'a>(saved: &Saved<'a>, edit: &Edit) -> Option<&'a Variable> {
+    match &edit.service {
+        Some(service) => saved.environment.variable(service, &edit.key).map(|(_, seen)| seen),
+        None => saved.environment.stored(&edit.address()),
+    }
 }
 
 fn effect(saved: &Saved<'_>, changes: Vec<Change>) -> Effect {
@@ -84,11 +96,22 @@ fn effect(saved: &Saved<'_>, changes: Vec<Change>) -> Effect {
     match saved.engine.apply(saved.environment, changes) {
         Ok(plan) => Effect::Accepted {
             redeploy: plan.redeploy().to_vec(),
-            blocked: plan.blocked().to_vec(),
+            blocked: blocked(saved, &plan),
             warnings: plan.warnings().iter().map(Remark::of).collect(),
         },
         Err(refused) => Effect::Refused { errors: refused.errors.iter().map(Remark::of).collect() },
     }
+}
+
+fn blocked(saved: &Saved<'_>, plan: &Plan) -> BTreeMap<String, Remark> {
+    let mut all = BTreeMap::new();
+    for service in plan.blocked() {
+        if let Err(why) = saved.engine.preview(plan.environment(), service, saved.commit.as_deref())
+        {
+            all.insert(service.clone(), Remark::of(&why));
+        }
+    }
+    all
 }
 
 impl Remark {

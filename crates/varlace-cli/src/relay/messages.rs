@@ -47,7 +47,7 @@ pub(super) struct Farewell {
 /// How what came out differs from what was written.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Report {
-    /// The secrets that were masked in what may be data.
+    /// The names of the secrets that were masked in what may be data.
     pub(super) masked: BTreeSet<String>,
     pub(super) failure: Option<WriteFailure>,
 }

@@ -153,3 +153,22 @@ fn wrong_calls_and_closed_pipes() {
             .contains("n2 -> n1")
     );
 }
+
+#[test]
+fn a_wrong_call_changes_nothing_and_quotes_no_secret() {
+    let shop = Sandbox::shop();
+    let before = shop.files();
+    for (words, tip) in [
+        ("set web TOKEN -hunter4471", "before a value"),
+        ("run web --set TOKEN hunter4471 -- true", "--set takes KEY=VALUE"),
+        ("run web npm install", "before the command"),
+        ("key import hunter4471", "standard input"),
+        ("--json resolve web --format shell", "--json cannot"),
+        ("--no-local set web A 1 --local", "--local cannot"),
+    ] {
+        let ran = run(&mut shop.varlace(words), "");
+        assert_eq!((ran.code, &*ran.out), (Some(2), ""), "{words}");
+        assert!(ran.err.contains(tip) && !ran.err.contains("4471"), "{words}: {}", ran.err);
+    }
+    assert!(before == shop.files() && shop.ok("set -h").out.contains("Usage"));
+}

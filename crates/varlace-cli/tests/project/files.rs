@@ -120,12 +120,12 @@ fn a_link_stays_and_its_target_is_written_with_its_mode() {
 #[test]
 fn what_a_kill_leaves_is_ignored_and_then_removed() {
     let project = Sandbox::starter("").in_git();
-    project.write(".varlace/.production.state.Xq3zB9", "cut short");
-    project.write(".varlace/.production.state.swp", "an editor's");
+    project.write(".varlace/.production.state.staged", "cut short");
+    project.write(".varlace/.production.state.backup", "the user's");
     assert_eq!(project.git("status --porcelain").out, "");
     project.ok("set web WORKERS 4");
-    assert!(!project.path(".varlace/.production.state.Xq3zB9").exists());
-    assert!(project.path(".varlace/.production.state.swp").exists());
+    assert!(!project.path(".varlace/.production.state.staged").exists());
+    assert!(project.path(".varlace/.production.state.backup").exists());
 }
 
 #[test]

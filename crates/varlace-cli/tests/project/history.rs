@@ -154,3 +154,23 @@ fn a_plan_follows_links() {
     let told = succeed(&mut project.varlace("plan"), "").err;
     assert!(told.contains("../api.toml is outside this repository"), "{told}");
 }
+
+#[test]
+fn git_is_not_given_the_key() {
+    let shop = Sandbox::shop().in_git();
+    shop.stand_in("git", r#"echo "[$VARLACE_KEY]" >> "$XDG_CONFIG_HOME/seen"; exit 1"#);
+    let key = shop.ok("key show").out;
+    run(shop.varlace("plan").env("VARLACE_KEY", key.trim()), "");
+    let seen = shop.read("../config/seen");
+    assert!(seen.starts_with("[]") && !seen.contains("varlace-key"));
+}
+
+#[test]
+fn an_import_from_a_nested_repository_has_the_projects_commit() {
+    let config = "project = 'p'\nservices.web.env.SHA = '${{ VARLACE_GIT_COMMIT_SHA }}'";
+    let project = Sandbox::with(config).in_git();
+    project.write("in.json", project.ok("resolve web --format json").out);
+    project.git("init nested");
+    project.git("-C nested commit --allow-empty --message=other");
+    assert!(project.ok("-C nested import web in.json").err.contains("Unchanged: SHA"));
+}

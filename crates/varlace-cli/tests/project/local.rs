@@ -180,3 +180,11 @@ fn a_value_for_one_run_is_followed_masked_and_stored_nowhere() {
         assert!(ran.code == Some(2) && !ran.err.contains("tulip"), "{}", ran.err);
     }
 }
+
+#[test]
+fn they_follow_a_rename_in_a_preview_that_has_no_state() {
+    let user = Sandbox::with("project = 'p'\nservices.web.env.A = 'team'\n[environments.'pr-*']");
+    user.ok("-e pr-7 set --local web A mine");
+    user.ok("rename web.A web.B");
+    assert_eq!(user.ok("-e pr-7 get web B").out, "mine\n");
+}

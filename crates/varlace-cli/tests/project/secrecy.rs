@@ -57,7 +57,10 @@ fn import_takes_keys_for_either_side_and_seals_both() {
     let shop = Sandbox::shop();
     shop.write("in", "ROOM=lobby\nDEMO_KEY=marigold");
     shop.refuses("import web in --secret ROOMS", "unknown_key");
-    shop.refuses("import web in --secret ROOM --plain ROOM", "usage");
+    assert_eq!(
+        run(&mut shop.varlace("import web in --secret ROOM --plain ROOM"), "").code,
+        Some(2)
+    );
     let told = shop.ok("import web in --secret ROOM --plain DEMO_KEY").err;
     assert!(told.ends_with("Secret: ROOM.\nPlain: DEMO_KEY.\n"), "{told}");
     assert!(!shop.read(crate::sandbox::STATE).contains("marigold"));

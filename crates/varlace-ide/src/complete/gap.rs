@@ -3,7 +3,7 @@
 //! The parser finds the expression. Its body is unfinished, so only the marks in it are read here.
 
 use varlace::Dialect;
-use varlace::ast::{Flaw, Malformed, OPENER, Segment, Span};
+use varlace::ast::{Expression, Flaw, Malformed, OPENER, Segment, Span, Term};
 use varlace::grammar::{Boundary, Syntax};
 
 const CLOSER: &str = "}}";
@@ -13,6 +13,8 @@ pub(super) struct Gap<'a> {
     pub(super) role: Role<'a>,
     /// The whole name, on both sides of the caret.
     pub(super) span: Span,
+    /// Whether the expression has its closer. If not, what follows the caret may be no part of it.
+    pub(super) is_closed: bool,
     /// Whether a `(` follows the name.
     pub(super) has_parenthesis: bool,
     /// What must follow a finished name to close the expression. It is empty if something else follows.
@@ -33,22 +35,25 @@ pub(super) enum Role<'a> {
 }
 
 impl<'a> Gap<'a> {
-    /// There is none outside an expression, and in a string.
-    pub(super) fn at(dialect: &Dialect, text: &'a str, caret: usize) -> Option<Self> {
-        let (before, after) = text.split_at_checked(caret)?;
+    /// There is none outside an expression, and in a string. Of `text`, only what is before `end` counts.
+    pub(super) fn at(dialect: &Dialect, text: &'a str, caret: usize, end: usize) -> Option<Self> {
+        let (before, after) = text.get(..end)?.split_at_checked(caret)?;
         let inside = open_expression(&dialect.syntax, before)?;
         let (role, typed) = role(dialect, inside)?;
-        let (rest_of_name, after_name) = split_name(&dialect.syntax, after);
+        let (rest_of_name, after_name) = split_name(&dialect.syntax, inside, after);
         let next = after_name.trim_ascii_start();
-        let goes_on = next.starts_with(CLOSER) || next.starts_with(['|', '(', ')', ',']);
-        let closer = match role {
-            _ if goes_on => "",
-            Role::ArgumentOfFunction(_) | Role::ArgumentOfFilter(_) => ") }}",
-            _ if inside.starts_with(' ') => " }}",
-            _ => CLOSER,
+        let only_names = next.trim_start_matches(|c: char| is_of_name(c) || c == ' ');
+        let is_closed = only_names.starts_with(CLOSER) || next.starts_with(['|', '(', ')', ',']);
+        let is_argument = matches!(role, Role::ArgumentOfFunction(_) | Role::ArgumentOfFilter(_));
+        let closer = match (is_closed, is_argument) {
+            (true, true) if !next.starts_with([')', ',']) => ")",
+            (true, _) => "",
+            (false, true) => ") }}",
+            (false, false) if inside.starts_with(' ') => " }}",
+            (false, false) => CLOSER,
         };
         let span = Span::new(caret - typed.len(), caret + rest_of_name.len());
-        Some(Self { role, span, has_parenthesis: next.starts_with('('), closer })
+        Some(Self { role, span, is_closed, has_parenthesis: next.starts_with('('), closer })
     }
 }
 
@@ -114,20 +119,21 @@ fn skip_string(characters: &mut std::str::CharIndices<'_>, quote: char) -> Optio
     }
 }
 
-/// The part of a name that follows the caret, and the rest.
-fn split_name<'a>(syntax: &Syntax, after: &'a str) -> (&'a str, &'a str) {
-    let until_closer = after.split_once(CLOSER).map(|(inside, _)| inside);
-    let length = match until_closer.filter(|inside| !inside.contains(OPENER)) {
-        // A service's name may have spaces in it.
-        Some(inside)
-            if syntax.quoted_services && !inside.contains('(') && !inside.contains(')') =>
-        {
-            inside.trim_ascii_end().len()
+/// The part of a name that follows the caret, and the rest. `inside` is what comes before the caret.
+fn split_name<'a>(syntax: &Syntax, inside: &str, after: &'a str) -> (&'a str, &'a str) {
+    // A service's name may have spaces in it, so a whole reference is left to the parser.
+    let whole = [OPENER, inside, after].concat();
+    let length = match syntax.parse(&whole).next() {
+        Some(Segment::Expression(Expression {
+            term: Term::Reference(reference), filters, ..
+        })) if filters.text.is_empty() => {
+            reference.key.span().end.saturating_sub(OPENER.len() + inside.len())
         }
-        _ => {
-            let is_of_name = |c: char| c.is_alphanumeric() || "_-.".contains(c);
-            after.len() - after.trim_start_matches(is_of_name).len()
-        }
+        _ => after.len() - after.trim_start_matches(is_of_name).len(),
     };
     after.split_at_checked(length).unwrap_or(("", after))
+}
+
+fn is_of_name(character: char) -> bool {
+    character.is_alphanumeric() || "_-.".contains(character)
 }

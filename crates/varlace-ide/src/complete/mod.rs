@@ -57,8 +57,9 @@ impl Field<'_> {
     /// If the caret is at no place of the text.
     pub fn complete(&self, text: &str, caret: usize) -> Result<Vec<Offer>, BadCaret> {
         let caret = self.units.byte_at(text, caret)?;
-        let Some(gap) = Gap::at(self.dialect(), text, caret) else { return Ok(Vec::new()) };
-        let (candidates, name) = self.candidates(&gap, text, caret);
+        let Some((gap, candidates, name)) = self.find_gap(text, caret) else {
+            return Ok(Vec::new());
+        };
         let typed = Span::new(name.start, caret).of(text);
         let positions = Positions::new(text, self.units);
 
@@ -76,6 +77,20 @@ impl Field<'_> {
             });
         }
         Ok(offers)
+    }
+
+    fn find_gap<'t>(&self, text: &'t str, caret: usize) -> Option<(Gap<'t>, Vec<Candidate>, Span)> {
+        let gap = Gap::at(self.dialect(), self.readable(text)?, caret, text.len())?;
+        let (candidates, name) = self.candidates(&gap, text, caret);
+        let whole = name.of(text).to_lowercase();
+        let is_begun = |candidate: &Candidate| candidate.name.to_lowercase().starts_with(&whole);
+        if gap.is_closed || gap.span.end == caret || candidates.iter().any(is_begun) {
+            return Some((gap, candidates, name));
+        }
+        // It is being typed in front of other text, which must stay.
+        let gap = Gap::at(self.dialect(), text, caret, caret)?;
+        let (candidates, name) = self.candidates(&gap, text, caret);
+        Some((gap, candidates, name))
     }
 
     /// The names for a gap, and the part of it that they compete with: a reference's service, or its key.

@@ -59,7 +59,8 @@ impl ComposeCall {
         let (mut options, command) = split(arguments);
         // Once any file is named, Compose looks for none.
         if !options.iter().any(names_a_file) {
-            for file in unnamed_files(folder, &variables)? {
+            let start = project_directory(&options).unwrap_or(folder).to_owned();
+            for file in unnamed_files(folder, &start, &variables)? {
                 options.extend(["--file".into(), file.into()]);
             }
         }
@@ -131,8 +132,21 @@ fn names_a_file(option: &OsString) -> bool {
     bytes.starts_with(b"-f") || bytes.starts_with(b"--file")
 }
 
-/// The files that Compose would find by itself.
-fn unnamed_files(folder: &Path, variables: &BTreeMap<String, String>) -> Result<Vec<PathBuf>> {
+fn project_directory(options: &[OsString]) -> Option<&Path> {
+    options.iter().enumerate().rev().find_map(|(at, option)| {
+        match option.to_str()?.strip_prefix("--project-directory")? {
+            "" => options.get(at + 1).map(Path::new),
+            rest => rest.strip_prefix('=').map(Path::new),
+        }
+    })
+}
+
+/// The files that Compose would find by itself: those of `COMPOSE_FILE` in `folder`, or else by a search from `start`.
+fn unnamed_files(
+    folder: &Path,
+    start: &Path,
+    variables: &BTreeMap<String, String>,
+) -> Result<Vec<PathBuf>> {
     let setting = |name: &str| {
         let text = variables.get(name).cloned().or_else(|| std::env::var(name).ok());
         text.filter(|text| !text.is_empty())
@@ -141,7 +155,7 @@ fn unnamed_files(folder: &Path, variables: &BTreeMap<String, String>) -> Result<
         let separator = setting("COMPOSE_PATH_SEPARATOR").unwrap_or(":".to_owned());
         return Ok(listed.split(&separator).map(|file| folder.join(file)).collect());
     }
-    let found = absolute(folder)?.ancestors().map(default_files).find(|files| !files.is_empty());
+    let found = absolute(start)?.ancestors().map(default_files).find(|files| !files.is_empty());
     found.ok_or_else(|| {
         Error::new("compose", "there is no compose.yaml here or above")
             .with_help("name the file, as in `varlace compose -f FILE up`")

@@ -164,7 +164,7 @@ impl Layered {
     }
 
     fn take_strongest(&mut self, mut laid: Vec<(Address, WrittenValue)>) {
-        let required = laid.iter().filter(|(_, value)| value.is_required());
+        let required = laid.iter().filter(|(_, value)| value.awaits_a_value());
         self.required_keys = required.map(|(address, _)| address.key.clone()).collect();
         // A service has one file, so nothing in that is overridden.
         self.file_values =

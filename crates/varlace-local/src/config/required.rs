@@ -22,11 +22,11 @@ impl Layered {
                 self.written(&address).chain(inherited).filter_map(WrittenValue::hides_up_to);
             let Some(required) = requirements.max() else { continue };
 
-            let satisfies = |value: &WrittenValue| !value.is_required() && value.rank > required;
+            let satisfies = |value: &WrittenValue| !value.awaits_a_value() && value.rank > required;
             let is_satisfied = self.values.get(&address).is_some_and(satisfies)
                 || self.file_values.get(&address).is_some_and(satisfies)
                 || inherits_shared && self.values.get(&shared).is_some_and(satisfies);
-            let counts = |value: &WrittenValue| match value.is_required() {
+            let counts = |value: &WrittenValue| match value.awaits_a_value() {
                 false => value.rank > required,
                 true => !is_satisfied,
             };
@@ -44,7 +44,7 @@ impl Layered {
     /// The variables that have no value until one is `set`.
     pub(crate) fn required(&self) -> impl Iterator<Item = &Address> {
         let all = self.values.iter().chain(&self.file_values);
-        all.filter(|(_, value)| value.is_required()).map(|(address, _)| address)
+        all.filter(|(_, value)| value.awaits_a_value()).map(|(address, _)| address)
     }
 }
 

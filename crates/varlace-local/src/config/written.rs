@@ -50,7 +50,7 @@ impl WrittenValue {
     }
 
     /// Whether it waits for a value, if need be for ever.
-    pub(crate) fn is_required(&self) -> bool {
+    pub(crate) fn awaits_a_value(&self) -> bool {
         matches!(self.content, Content::Required | Content::Optional)
     }
 

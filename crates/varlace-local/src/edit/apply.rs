@@ -39,8 +39,8 @@ impl Editor {
     pub fn apply(self, environment: &str, options: ApplyOptions<'_>) -> Result<Applied> {
         // To copy, it must compare values. Otherwise the gate asks for the key, if there is anything to do.
         let loaded = match options.from {
-            Some(_) => self.load(environment),
-            None => self.load_as_it_is(environment),
+            Some(_) => self.load_writable(environment),
+            None => self.load_unless_lost(environment),
         }?;
         if let Some(unused) = loaded.unused().filter(|_| !options.prune) {
             return Err(unused.into());
@@ -64,7 +64,7 @@ impl Editor {
         applied.drawn.sort();
         applied.drawn.dedup();
         if let Some(from) = options.from {
-            let source = self.load_as_it_is(from)?;
+            let source = self.load_unless_lost(from)?;
             source.state.check_open(&self.project().keyring, |slot, _| slot.draw.is_none())?;
             // A pattern declares any slip of the keyboard too.
             if !source.exists() {

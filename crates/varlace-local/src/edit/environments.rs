@@ -10,7 +10,7 @@ impl Editor {
     /// Deletes an environment's state and the user's own values for it, if `prune` confirms that. Its key stays.
     pub fn remove_environment(self, environment: &str, prune: bool) -> Result<()> {
         let files = &self.project().files;
-        if !files.environments()?.contains(environment) && !files.lost()?.contains(environment) {
+        if !files.with_state()?.contains(environment) && !files.lost()?.contains(environment) {
             return Err(Error::new("no_state", format!("{environment} has no state to remove")));
         }
         let local = vec![(environment, None)];

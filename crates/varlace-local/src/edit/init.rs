@@ -48,7 +48,7 @@ pub fn init_from(
 ) -> Result<Initialised> {
     check_environment_name(environment)?;
     let files = lock_without_config(folder)?;
-    if let Some(name) = files.environments()?.first() {
+    if let Some(name) = files.with_state()?.first() {
         return Err(Error::new("exists", format!("there is a {} here already", state_file(name)))
             .with_help("restore its config, or move .varlace/ away"));
     }

@@ -29,7 +29,7 @@ impl Editor {
     /// Wraps an environment's key for a person.
     pub fn grant(self, environment: &str, name: &str, public_key: &PublicKey) -> Result<Granted> {
         let project = self.project();
-        let loaded = self.load(environment)?;
+        let loaded = self.load_writable(environment)?;
         // One without draws would never get a key from `apply`.
         let has_draws = !loaded.missing_draws().is_empty();
         let mut state = loaded.state;

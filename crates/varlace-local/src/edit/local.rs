@@ -64,7 +64,7 @@ pub(super) fn draft_local<'a>(
 impl Editor {
     /// It refuses nothing that it would break, since it is the way out of a local value that is broken.
     pub(super) fn unset_local(self, environment: &str, address: &Address) -> Result<Plan> {
-        let (project, loaded) = (self.project(), self.load_as_it_is(environment)?);
+        let (project, loaded) = (self.project(), self.load_unless_lost(environment)?);
         let mut file = LocalFile::read(project, environment)?;
         let as_it_stands = |file: &LocalFile| {
             let overlaid = loaded.overlaid(&file.values(&loaded.state));

@@ -76,8 +76,8 @@ impl Editor {
     /// A local value needs no key of the environment.
     pub(super) fn load_to_set(&self, environment: &str) -> Result<Loaded<'_>> {
         match self.is_local {
-            true => self.load_as_it_is(environment)?.with_local(),
-            false => self.load(environment),
+            true => self.load_unless_lost(environment)?.with_local(),
+            false => self.load_writable(environment),
         }
     }
 
@@ -125,7 +125,7 @@ impl Editor {
 
     /// Makes a variable's draws again.
     pub fn rotate(self, environment: &str, address: &Address) -> Result<Plan> {
-        let loaded = self.load(environment)?;
+        let loaded = self.load_writable(environment)?;
         if loaded.awaits_a_draw(address) {
             return Err(loaded.not_drawn(address).into());
         }

@@ -53,7 +53,7 @@ impl Access {
 
     /// Why the key `id` is not at hand. To be had, it takes the newest key that holds it.
     pub(crate) fn lacks(&self, id: &str, keyring: &Keyring) -> Error {
-        let holders = self.lineage.from([id.to_owned()].into(), |step| step.holds);
+        let holders = self.lineage.onward_from([id.to_owned()].into(), |step| step.holds);
         let newest = &holders & &self.lineage.newest();
         let wanted = newest.first().map_or(id, String::as_str);
         self.check_trusted().err().unwrap_or_else(|| keyring.lacks(wanted, &self.environment))

@@ -36,7 +36,7 @@ impl Lineage {
     fn left_with(&self, id: &str) -> BTreeSet<Person> {
         let ids = self.ids();
         let later =
-            if ids.contains(id) { self.from([id.to_owned()].into(), |_| true) } else { ids };
+            if ids.contains(id) { self.onward_from([id.to_owned()].into(), |_| true) } else { ids };
         let steps = self.steps().filter(|step| later.contains(&step.old));
         steps.flat_map(|step| step.without.iter().cloned()).collect()
     }

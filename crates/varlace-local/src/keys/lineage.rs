@@ -93,7 +93,7 @@ impl Lineage {
     }
 
     /// These keys, and all that descend from them by the steps that `counts` picks.
-    pub(super) fn from(&self, keys: KeyIds, counts: impl Fn(&Step) -> bool) -> KeyIds {
+    pub(super) fn onward_from(&self, keys: KeyIds, counts: impl Fn(&Step) -> bool) -> KeyIds {
         reach(keys, self.steps().filter(|step| counts(step)).map(|step| (&step.old, &step.new)))
     }
 

@@ -116,7 +116,7 @@ impl Project {
             return Ok(None);
         }
         let mut seen = access.lineage.clone();
-        let ids = seen.up_to(seen.from(start, |step| at_hand.contains(&step.old)));
+        let ids = seen.up_to(seen.onward_from(start, |step| at_hand.contains(&step.old)));
         seen.first.retain(|id| ids.contains(id));
         seen.successions.retain(|Succession { step, .. }| {
             ids.contains(&step.new) && (at_hand.contains(&step.old) || at_hand.contains(&step.new))

@@ -13,7 +13,7 @@ impl Project {
     pub(super) fn lineages(&self) -> Result<&BTreeMap<String, Lineage>> {
         let read = || {
             let mut lineages = BTreeMap::new();
-            for name in self.files.environments()? {
+            for name in self.files.with_state()? {
                 // One that cannot be read has its own error, and must not stop the others.
                 if let Ok(Some(source)) = self.files.read(&state_file(&name)) {
                     lineages.insert(name, Lineage::skim(&source.text));
@@ -63,11 +63,6 @@ impl Project {
             }
             None => self.keyring.find(id)?.ok_or_else(|| self.keyring.lacks(id, preview)),
         }
-    }
-
-    /// Whether only a pattern declares it.
-    pub(super) fn is_preview(&self, environment: &str) -> bool {
-        self.config.names().all(|name| name != environment)
     }
 }
 

@@ -122,14 +122,15 @@ impl State {
         was_shared: bool,
     ) -> Result<BTreeSet<Opener>> {
         let (name, lineage) = (&self.environment, &self.access.lineage);
-        let mut under = lineage.openers.first().map(|opener| opener.under().to_owned());
-        if under.is_none() && was_shared && project.is_preview(name) {
-            under = project.keyring.given.pins().into_iter().find(|id| lineage.ids().contains(id));
-            let shared = under.and_then(|id| self.access.keys.get(&id));
-            return shared.iter().map(|under| Opener::new(name, key, under)).collect();
+        if let Some(opener) = lineage.openers.first() {
+            return Ok([Opener::new(name, key, &project.newest_of(opener.under(), name)?)?].into());
         }
-        let Some(under) = under else { return Ok(BTreeSet::new()) };
-        Ok([Opener::new(name, key, &project.newest_of(&under, name)?)?].into())
+        if !was_shared || !project.is_preview(name) {
+            return Ok(BTreeSet::new());
+        }
+        let pin = project.keyring.given.pins().into_iter().find(|id| lineage.ids().contains(id));
+        let shared = pin.and_then(|id| self.access.keys.get(&id));
+        shared.iter().map(|under| Opener::new(name, key, under)).collect()
     }
 }
 

@@ -119,7 +119,7 @@ impl Found {
 
     fn descendants(&self, lineage: &Lineage, mut keys: KeyIds) -> KeyIds {
         keys.retain(|id| self.keys.contains_key(id));
-        lineage.from(keys, |step| self.keys.contains_key(&step.new))
+        lineage.onward_from(keys, |step| self.keys.contains_key(&step.new))
     }
 
     /// Whether a newest key descends from `id`. With none of those at hand, the file's word costs nothing.

@@ -24,6 +24,7 @@ struct Versioned<'a> {
 #[derive(Deserialize)]
 struct Metadata {
     version: u64,
+    /// To require it keeps a version 1 secret with a field `metadata` from passing for version 2.
     #[serde(rename = "deletion_time")]
     _deletion_time: String,
 }

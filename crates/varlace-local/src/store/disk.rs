@@ -55,7 +55,7 @@ pub(super) fn is_leftover(file: &str) -> bool {
         return false;
     };
     let is_ours = name == CONFIG || name == "pending" || holds_values(name);
-    is_ours && ending.len() == STAGED.len()
+    is_ours && ending == STAGED
 }
 
 /// A file of the project. If it is a link, its target is what gets written.

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use crate::{Error, Result};
+use crate::{Error, Keyring, Result};
 
 /// The commit that is checked out, if `folder` is in a repository that has one.
 pub fn head_commit(folder: &Path) -> Result<Option<String>> {
@@ -77,6 +77,8 @@ impl Repository {
         let mut git = Command::new("git");
         git.current_dir(&self.top).args(arguments).stdin(Stdio::null());
         git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE");
+        // Git would hand it on to hooks and filters.
+        git.env_remove(Keyring::VARIABLE);
         if let Some(git_dir) = &self.git_dir {
             git.env("GIT_DIR", git_dir);
         }

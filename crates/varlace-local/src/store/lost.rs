@@ -16,7 +16,7 @@ fn mark_file(environment: &str) -> String {
 impl Files {
     /// The environments whose committed state is gone, and not by `env remove` or `env rename`.
     pub(crate) fn lost(&self) -> Result<BTreeSet<String>> {
-        let present = self.environments()?;
+        let present = self.with_state()?;
         let mut lost = BTreeSet::new();
         for (environment, id) in self.committed()? {
             if present.contains(environment) {
@@ -50,9 +50,7 @@ impl Files {
         let folder = self.root.join(FOLDER);
         let path = folder.canonicalize().unwrap_or(folder).join(format!("{environment}.state"));
         let here = std::env::current_dir().unwrap_or_default();
-        let text = path.strip_prefix(here).unwrap_or(&path).display().to_string();
-        let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
-        if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+        crate::words::word(&path.strip_prefix(here).unwrap_or(&path).display().to_string())
     }
 
     pub(super) fn mark_removed(&self, environment: &str) -> Result<()> {
@@ -64,7 +62,7 @@ impl Files {
 
     /// Forgets the removal of each state that is back.
     pub(super) fn clear_marks(&self) -> Result<()> {
-        for environment in self.environments()? {
+        for environment in self.with_state()? {
             let name = mark_file(&environment);
             if self.root.join(&name).exists() {
                 disk::remove_if_there(&self.root.join(&name))

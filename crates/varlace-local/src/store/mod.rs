@@ -38,14 +38,12 @@ pub(crate) fn local_file(environment: &str) -> String {
 
 /// Whether a write may replace this file, and so restore it.
 fn is_own_file(name: &str) -> bool {
-    let in_folder = name.strip_prefix(FOLDER).and_then(|rest| rest.strip_prefix('/'));
-    name == CONFIG || in_folder.is_some_and(holds_values)
+    name == CONFIG || in_folder(name).is_some_and(holds_values)
 }
 
 /// Whether this file of `.varlace/` is a state, or has local values.
 fn holds_values(file: &str) -> bool {
-    let local = file.strip_prefix('.').and_then(|rest| rest.strip_suffix(".local"));
-    environment_of(file).is_some() || local.is_some_and(is_environment_name)
+    environment_of(file).or(local_environment_of(file)).is_some()
 }
 
 /// The environment whose state this file of `.varlace/` is.
@@ -53,8 +51,16 @@ fn environment_of(file: &str) -> Option<&str> {
     file.strip_suffix(".state").filter(|name| is_environment_name(name))
 }
 
+fn local_environment_of(file: &str) -> Option<&str> {
+    file.strip_prefix('.')?.strip_suffix(".local").filter(|name| is_environment_name(name))
+}
+
 fn environment_at(name: &str) -> Option<&str> {
-    environment_of(name.strip_prefix(FOLDER)?.strip_prefix('/')?)
+    environment_of(in_folder(name)?)
+}
+
+fn in_folder(name: &str) -> Option<&str> {
+    name.strip_prefix(FOLDER)?.strip_prefix('/')
 }
 
 pub(crate) fn absolute(folder: &Path) -> Result<PathBuf> {
@@ -137,7 +143,7 @@ impl Files {
     }
 
     /// The environments that have a state file.
-    pub(crate) fn environments(&self) -> Result<BTreeSet<String>> {
+    pub(crate) fn with_state(&self) -> Result<BTreeSet<String>> {
         let to_restore = match &self.version {
             Version::Commit(commit) => return Ok(commit.states(&self.root)?.into_keys().collect()),
             Version::Disk { to_restore, .. } => to_restore,
@@ -153,6 +159,12 @@ impl Files {
             };
         }
         Ok(environments.into_iter().map(str::to_owned).collect())
+    }
+
+    /// The environments in which the user has local values. A preview may have those, and no state.
+    pub(crate) fn with_local_values(&self) -> Result<BTreeSet<String>> {
+        let files = disk::list(&self.root)?;
+        Ok(files.iter().filter_map(|file| local_environment_of(file)).map(str::to_owned).collect())
     }
 
     /// Gives the files these texts, all or none. One that has its text already is not touched.

@@ -20,7 +20,7 @@ impl Files {
     pub(crate) fn unmerged(&self) -> Result<BTreeMap<String, Unmerged>> {
         let repository = self.repository()?;
         let mut all = BTreeMap::new();
-        for environment in self.environments()? {
+        for environment in self.with_state()? {
             let Some(path) = self.path_in(&repository, &environment) else { continue };
             let listing = repository.ask_about(&["ls-files", "--unmerged"], &[path])?;
             let name = state_file(&environment);

@@ -57,11 +57,17 @@ impl Edits {
 
     /// The names under which a service may differ between the two states.
     pub fn services(&self) -> BTreeSet<&str> {
-        let moved = self.removed.iter().chain(self.renamed.keys()).chain(self.renamed.values());
         let with_settings = self.added.keys().chain(self.updated.keys());
-        let mut names: BTreeSet<&str> = moved.chain(with_settings).map(String::as_str).collect();
+        let mut names: BTreeSet<&str> =
+            self.moved().chain(with_settings).map(String::as_str).collect();
         names.extend(self.addresses().filter_map(Address::service));
         names
+    }
+
+    /// The names of the services that go or move. Their variables are not among the addresses.
+    #[doc(hidden)]
+    pub fn moved(&self) -> impl Iterator<Item = &String> {
+        self.removed.iter().chain(self.renamed.keys()).chain(self.renamed.values())
     }
 
     /// The variables that are deleted or put.

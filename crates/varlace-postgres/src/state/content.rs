@@ -54,7 +54,7 @@ impl<'a> RowChange<'a> {
         rows.extend(edits.addresses().cloned().map(Row::Variable));
         rows.extend(edits.added.keys().chain(edits.updated.keys()).cloned().map(Row::Service));
         // The edits do not list the variables that go or move with their service.
-        for name in edits.removed.iter().chain(edits.renamed.keys()).chain(edits.renamed.values()) {
+        for name in edits.moved() {
             rows.insert(Row::Service(name.clone()));
             for service in before.service(name).into_iter().chain(after.service(name)) {
                 rows.extend(service.all_stored(name).map(|(address, _)| Row::Variable(address)));

@@ -12,7 +12,7 @@ const MOST_STEPS: i64 = 1_000;
 
 impl Store {
     /// The state that the head of `tables` says, by the shortest way from `known`. It is kept.
-    pub(super) async fn state(
+    pub(super) async fn catch_up(
         &self,
         tables: &Tables<'_>,
         known: Option<State>,
@@ -40,7 +40,7 @@ impl Store {
 async fn caught_up(tables: &Tables<'_>, known: State) -> Result<Option<State>, Error> {
     let head = &tables.head;
     let is_near = known.head.salt == head.salt
-        && head.check_revision(known.revision()).is_ok()
+        && head.check_in_history(known.revision()).is_ok()
         && head.revision - known.revision() <= MOST_STEPS;
     if !is_near {
         return Ok(None);

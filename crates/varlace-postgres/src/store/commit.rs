@@ -45,14 +45,12 @@ impl Store {
         request: Request<'_>,
     ) -> Result<Committed, Error> {
         request.check_names()?;
-        let turn = self.writers.take(id).await;
-        let known = &self.known(id).await?;
-        self.visit_with(id, Some(turn), |mut visit| async move {
+        self.visit_to_write(id, |mut visit, known| async move {
             let tables = visit.lock().await?;
             if let Some(earlier) = earlier_answer(&tables, work, request).await? {
                 return Ok(earlier);
             }
-            let state = self.state(&tables, Some(known.clone())).await?;
+            let state = self.catch_up(&tables, Some(known)).await?;
             let accepted = self.accept(&tables, &state, work, request).await?;
             self.write(tables, &state, accepted).await
         })
@@ -66,7 +64,7 @@ impl Store {
         work: Work<'_>,
         request: Request<'a>,
     ) -> Result<Accepted<'a>, Error> {
-        request.check_revision(state.revision())?;
+        request.check_not_outdated(state.revision())?;
         let author = request.author;
         let plan = match work {
             Work::Creation(new) => {

@@ -102,7 +102,7 @@ impl Store {
     pub async fn prune_history(&self, id: &str, revision: i64) -> Result<(), Error> {
         self.visit_in_turn(id, |mut visit| async move {
             let mut tables = visit.lock().await?;
-            tables.head.check_revision(revision.max(tables.head.oldest_revision))?;
+            tables.head.check_in_history(revision.max(tables.head.oldest_revision))?;
             tables.prune_steps(revision).await?;
             tables.save().await.map(drop)
         })
@@ -132,7 +132,7 @@ impl Store {
         let known = &self.known(id).await?;
         self.visit(id, |mut visit| async move {
             let tables = visit.read().await?;
-            let state = self.state(&tables, Some(known.clone())).await?;
+            let state = self.catch_up(&tables, Some(known.clone())).await?;
             let rollback = way_back(&tables, &state, revision).await?;
             Ok((state, rollback))
         })
@@ -145,7 +145,7 @@ pub(super) async fn way_back(
     state: &State,
     revision: i64,
 ) -> Result<Rollback, Error> {
-    tables.head.check_revision(revision)?;
+    tables.head.check_in_history(revision)?;
     let mut rollback = state.snapshot().rollback();
     let undoing = tables.for_each_step(tables.revisions_after(revision).rev(), |revision, step| {
         // It is authentic, so it is from before a restore.

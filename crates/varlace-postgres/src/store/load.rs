@@ -67,9 +67,7 @@ async fn culprit(tables: &Tables<'_>, loaded: &Environment) -> Error {
                 return Err(tables.sealer.damaged(row, fault));
             }
         }
-        moved.extend(
-            edits.removed.iter().chain(edits.renamed.keys()).chain(edits.renamed.values()).cloned(),
-        );
+        moved.extend(edits.moved().cloned());
         Ok(())
     });
     search.await.err().unwrap_or_else(|| tables.sealer.damaged(Row::Environment, Fault::Incomplete))

@@ -23,7 +23,7 @@ use crate::keys::AnyKeys;
 use crate::node::{Cache, Connection, Turn, Turns};
 use crate::request::{ID_LIMIT, check_name};
 use crate::tables::Visit;
-use crate::{Error, Keys, schema};
+use crate::{Error, Keys, State, schema};
 
 const DEFAULT_CACHE: usize = 256 << 20;
 
@@ -95,6 +95,20 @@ impl Store {
         F: Future<Output = Result<T, Error>>,
     {
         self.visit_with(id, Some(self.writers.take(id).await), work).await
+    }
+
+    /// The same with some state to catch up from, which is loaded before the row is locked.
+    async fn visit_to_write<'a, T, F>(
+        &self,
+        id: &'a str,
+        work: impl Fn(Visit<'a>, State) -> F,
+    ) -> Result<T, Error>
+    where
+        F: Future<Output = Result<T, Error>>,
+    {
+        let turn = self.writers.take(id).await;
+        let known = self.known(id).await?;
+        self.visit_with(id, Some(turn), |visit| work(visit, known.clone())).await
     }
 
     /// A rotation can come between getting the keys and reading a row, so a missing key has `work` start once more.

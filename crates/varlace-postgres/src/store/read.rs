@@ -36,7 +36,7 @@ impl Store {
         self.visit(id, |mut visit| async move {
             // One that was cached after the transaction began could be ahead of that.
             let known = self.cache.get(id);
-            self.state(&visit.read().await?, known).await
+            self.catch_up(&visit.read().await?, known).await
         })
         .await
     }

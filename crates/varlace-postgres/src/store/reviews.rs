@@ -5,7 +5,7 @@ use super::commit::Accepted;
 use super::repeats::{Work, check_same};
 use crate::request::{ID_LIMIT, check_name};
 use crate::state::RowChange;
-use crate::tables::{Audited, Tables, Waiting, check_names};
+use crate::tables::{Audited, Tables, Waiting, check_row_names};
 use crate::{Author, Committed, Error, Origin, Request, Review, State};
 
 /// Each write rewrites the list of those that wait.
@@ -29,9 +29,7 @@ impl Store {
         request: Request<'_>,
     ) -> Result<Review, Error> {
         request.check_names()?;
-        let turn = self.writers.take(id).await;
-        let known = &self.known(id).await?;
-        self.visit_with(id, Some(turn), |mut visit| async move {
+        self.visit_to_write(id, |mut visit, known| async move {
             let mut tables = visit.lock().await?;
             if let Some(Waiting { review, staged }) = tables.review_of_request(request.id).await? {
                 let is_same = review.author == request.author.name && staged.changes() == changes;
@@ -42,7 +40,7 @@ impl Store {
                 check_same(&tables, &entry, Work::Changes(changes), request).await?;
                 return Err(Error::ReviewCommitted { number, revision: entry.revision });
             }
-            let state = self.state(&tables, Some(known.clone())).await?;
+            let state = self.catch_up(&tables, Some(known)).await?;
             let waiting = staged(&tables, &state, changes, request)?;
             tables.add_review(&waiting).await?;
             tables.save().await?;
@@ -75,7 +73,7 @@ impl Store {
         let known = &self.known(id).await?;
         self.visit(id, |mut visit| async move {
             let tables = visit.read().await?;
-            let state = self.state(&tables, Some(known.clone())).await?;
+            let state = self.catch_up(&tables, Some(known.clone())).await?;
             plan(&state, &tables.review(number).await?, author)
         })
         .await
@@ -97,15 +95,13 @@ impl Store {
         approver: &str,
     ) -> Result<Committed, Error> {
         check_name("an approver's name", approver, ID_LIMIT)?;
-        let turn = self.writers.take(id).await;
-        let known = &self.known(id).await?;
-        self.visit_with(id, Some(turn), |mut visit| async move {
+        self.visit_to_write(id, |mut visit, known| async move {
             let mut tables = visit.lock().await?;
             if let Some(audited) = tables.entry_of_review(number).await? {
                 check_author(number, &audited.entry.author, author)?;
                 return Ok(audited.into_committed(true));
             }
-            let state = self.state(&tables, Some(known.clone())).await?;
+            let state = self.catch_up(&tables, Some(known)).await?;
             let waiting = tables.review(number).await?;
             let accepted = Accepted {
                 plan: plan(&state, &waiting, author)?,
@@ -140,14 +136,14 @@ fn staged(
     changes: &[Change],
     request: Request<'_>,
 ) -> Result<Waiting, Error> {
-    request.check_revision(state.revision())?;
+    request.check_not_outdated(state.revision())?;
     if tables.head.reviews.len() >= MOST_REVIEWS {
         return Err(Error::TooManyReviews { limit: MOST_REVIEWS });
     }
     let others = tables.head.staged_services(None);
     let options = request.author.options().staged(&others);
     let (staged, plan) = state.snapshot().stage(changes.iter().cloned(), options)?;
-    check_names(&RowChange::between(
+    check_row_names(&RowChange::between(
         state.environment(),
         plan.environment(),
         plan.delta().edits(),

@@ -2,7 +2,7 @@ use varlace::seal::Key;
 
 use super::Store;
 use crate::Error;
-use crate::tables::{ALL_TABLES, Cursor, KEY_ID};
+use crate::tables::{CHILD_TABLES, Cursor, KEY_ID};
 
 /// # Keys
 impl Store {
@@ -24,7 +24,7 @@ impl Store {
         });
         switch.await?;
 
-        for table in ALL_TABLES {
+        for table in CHILD_TABLES {
             let mut cursor = Cursor::Start;
             while !matches!(cursor, Cursor::End) {
                 let from = &cursor;
@@ -50,7 +50,7 @@ impl Store {
     /// Those of the database.
     pub async fn ids_with_key(&self, key: &str) -> Result<Vec<String>, Error> {
         let mut select = format!("SELECT id FROM varlace_environments WHERE {KEY_ID} = $1");
-        for table in ALL_TABLES {
+        for table in CHILD_TABLES {
             select += &format!(" UNION SELECT environment FROM {} WHERE {KEY_ID} = $1", table.name);
         }
         self.select_ids(&select, &[&key]).await

@@ -40,7 +40,7 @@ impl Tables<'_> {
     }
 
     pub(crate) async fn write_contents(&self, changes: &[RowChange<'_>]) -> Result<(), Error> {
-        check_names(changes)?;
+        check_row_names(changes)?;
         for batch in changes.chunks(BATCH) {
             let of_services = batch.iter().filter(|change| matches!(change.row, Row::Service(_)));
             self.write(&SERVICES, PUT_SERVICES, of_services.collect()).await?;
@@ -99,7 +99,7 @@ impl Tables<'_> {
 }
 
 /// Fails for a name that the tables cannot hold.
-pub(crate) fn check_names(changes: &[RowChange<'_>]) -> Result<(), Error> {
+pub(crate) fn check_row_names(changes: &[RowChange<'_>]) -> Result<(), Error> {
     for change in changes {
         match &change.row {
             Row::Service(name) => check_name("a service's name", name, NAME_LIMIT)?,

@@ -72,7 +72,7 @@ impl Head {
         others.flat_map(|(_, names)| names).map(String::as_str).collect()
     }
 
-    pub(crate) fn check_revision(&self, revision: i64) -> Result<(), Error> {
+    pub(crate) fn check_in_history(&self, revision: i64) -> Result<(), Error> {
         let (oldest, newest) = (self.oldest_revision, self.revision);
         let is_kept = (oldest..=newest).contains(&revision);
         if is_kept { Ok(()) } else { Err(Error::NoRevision { revision, oldest, newest }) }

@@ -20,14 +20,14 @@ use tokio_postgres::error::SqlState;
 use tokio_postgres::types::ToSql;
 
 pub(crate) use self::audit::Audited;
-pub(crate) use self::contents::check_names;
+pub(crate) use self::contents::check_row_names;
 pub(crate) use self::deltas::Step;
 pub(crate) use self::head::{Head, lock, stamp_of};
 pub(crate) use self::reseal::{Cursor, KEY_ID};
 pub(crate) use self::reviews::Waiting;
 pub(crate) use self::sealer::Sealer;
 use self::table::Table;
-pub(crate) use self::table::{ALL_TABLES, columns_of};
+pub(crate) use self::table::{CHILD_TABLES, columns_of};
 pub(crate) use self::visit::Visit;
 use crate::{Error, Fault, Row};
 

@@ -79,7 +79,7 @@ pub(super) const REVIEWS: Table = Table {
 };
 
 /// All but the environments' own.
-pub(crate) const ALL_TABLES: [&Table; 5] = [&SERVICES, &VARIABLES, &DELTAS, &AUDIT, &REVIEWS];
+pub(crate) const CHILD_TABLES: [&Table; 5] = [&SERVICES, &VARIABLES, &DELTAS, &AUDIT, &REVIEWS];
 
 /// The columns of a service's row or a variable's.
 pub(crate) fn columns_of(row: &Row) -> Vec<String> {

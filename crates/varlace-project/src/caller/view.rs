@@ -1,7 +1,9 @@
 use std::collections::BTreeMap;
 
+use varlace_resolve::Source;
+
 use crate::access::Sight;
-use crate::{Resource, VariableView, View};
+use crate::{Resource, Tier, VariableView, View};
 
 impl Sight<'_> {
     pub(super) fn view(&self, mut view: View) -> View {
@@ -11,6 +13,7 @@ impl Sight<'_> {
         for (name, service) in &mut view.services {
             self.censor_tier(Some(name), &mut service.file);
             self.censor_tier(Some(name), &mut service.variables);
+            service.other_keys = self.keys_with_hidden_source(name);
             if !self.reads_all_of(name) {
                 let whole = std::mem::take(&mut service.settings);
                 service.settings.kind = whole.kind;
@@ -23,8 +26,20 @@ impl Sight<'_> {
         view
     }
 
+    fn keys_with_hidden_source(&self, service: &str) -> Vec<String> {
+        let is_hidden = |key: &str| match self.scope.environment.variable(service, key) {
+            Some((tier, _)) => tier == Tier::Shared && !self.reads_shared(key),
+            None => !self.reads_all_of(service) && self.scope.dialect.injected.contains_key(key),
+        };
+        let mut keys = self.scope.keys(service).unwrap_or_default();
+        keys.retain(|key| self.reads(service, key) && is_hidden(key));
+        keys.into_iter().map(str::to_owned).collect()
+    }
+
     fn censor_tier(&self, owner: Option<&str>, tier: &mut BTreeMap<String, VariableView>) {
         tier.retain(|key, _| self.access.may_read(Resource::variable(owner, key)));
-        tier.values_mut().for_each(|variable| self.censor_variable(owner, variable));
+        for variable in tier.values_mut() {
+            self.censor_variable(owner, variable);
+        }
     }
 }

@@ -137,14 +137,13 @@ impl List {
     /// The problems, with their messages. The first hundred get suggestions.
     pub(crate) fn finish(self, scope: Scope<'_>) -> Vec<Problem> {
         let mut suggestions = Suggestions::default();
-        let finish = |(position, problem): (usize, Problem)| {
-            if position < MAX_ERRORS {
-                problem.suggesting(scope, &mut suggestions)
-            } else {
-                problem
+        let mut finished = Vec::new();
+        for mut problem in self.problems {
+            if finished.len() < MAX_ERRORS {
+                problem = problem.suggesting(scope, &mut suggestions);
             }
-            .worded(scope)
-        };
-        self.problems.into_iter().enumerate().map(finish).collect()
+            finished.push(problem.worded(scope));
+        }
+        finished
     }
 }

@@ -39,6 +39,9 @@ pub struct ServiceView {
     pub file: BTreeMap<String, VariableView>,
     /// Its own variables.
     pub variables: BTreeMap<String, VariableView>,
+    /// For a caller: the keys that they may read here, and whose shared variable or setting they may not.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_keys: Vec<String>,
 }
 
 impl Deref for ServiceView {
@@ -119,6 +122,7 @@ impl View {
                 settings: service.settings.clone(),
                 file: tier(&service.file),
                 variables: tier(&service.variables),
+                other_keys: Vec::new(),
             };
             (name.to_owned(), view)
         });

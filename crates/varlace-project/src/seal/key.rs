@@ -11,6 +11,7 @@ use zeroize::Zeroizing;
 
 use super::SealError;
 use super::text::NONCE;
+use crate::dialect::to_hex;
 
 const PREFIX: &str = "varlace-key-";
 
@@ -31,10 +32,7 @@ impl Key {
     pub fn from_bytes(bytes: [u8; 32]) -> Self {
         // The id is made from the key, so a mistyped key is a wrong key, and not a sign of tampering.
         let digest = Sha256::new_with_prefix("varlace key id").chain_update(bytes).finalize();
-        Self {
-            bytes: bytes.into(),
-            id: digest.iter().take(8).map(|byte| format!("{byte:02x}")).collect(),
-        }
+        Self { bytes: bytes.into(), id: to_hex(digest.get(..8).unwrap_or_default()) }
     }
 
     /// 16 hex digits that name the key in sealed text. They are no secret.

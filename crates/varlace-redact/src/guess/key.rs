@@ -2,14 +2,14 @@
 
 use super::words::pieces;
 
-/// Words for a secret that are often glued to another word, as in `PGPASSWORD` and `APIKEY`.
+/// WholeWords for a secret that are often glued to another word, as in `PGPASSWORD` and `APIKEY`.
 const SECRET_ENDINGS: &str = "PASSWORD PASSWD PASSWORT PASSPHRASE PASSCODE PASS PWD PW SECRET \
     TOKEN KEY SALT CREDENTIAL CRED";
-/// Words that only happen to end so.
+/// WholeWords that only happen to end so.
 const LOOKALIKES: &str = "BYPASS COMPASS OVERPASS MONKEY DONKEY TURKEY HOCKEY HOTKEY VALKEY BASALT";
 const SECRET_WORDS: &str = "PIN PINCODE PEPPER PSK PSW PSWD PAT SK OTP TOTP MNEMONIC SIGNATURE SIG \
     HMAC APPID KEYPHRASE SENHA CLAVE CONTRASENA KENNWORT MDP";
-/// Words for a secret only at the end of a key: `BASIC_AUTH`, but not `AUTH_PROVIDER`.
+/// WholeWords for a secret only at the end of a key: `BASIC_AUTH`, but not `AUTH_PROVIDER`.
 const SECRET_LAST_WORDS: &str = "AUTH AUTHORIZATION BEARER JWT COOKIE SESSION LICENSE LICENCE CODE \
     HASH SEED PHRASE PRIVATE ENCRYPTION SIGNING NONCE IV ANSWER COMMUNITY";
 const HEADER_WORDS: &str = "AUTH AUTHORIZATION BASIC BEARER COOKIE";

@@ -50,12 +50,12 @@ pub(super) fn is_place(value: &str) -> bool {
     is_url(value) || is_path(value) || is_host_and_port(value) || is_email(value)
 }
 
-/// Words, with the marks that join the parts of a name: `X-Api-Key`, `postgres:18-alpine`.
+/// WholeWords, with the marks that join the parts of a name: `X-Api-Key`, `postgres:18-alpine`.
 pub(super) fn is_label(value: &str) -> bool {
     value.chars().all(|c| c.is_alphanumeric() || " -_./:,+".contains(c)) && is_words(value)
 }
 
-/// Words and marks of any kind that hand over no password: `Corner Shop`, `info,sqlx=warn`.
+/// WholeWords and marks of any kind that hand over no password: `Corner Shop`, `info,sqlx=warn`.
 pub(super) fn is_setting(value: &str) -> bool {
     // `user:password`, but not `db:5432`, `app:*`, `app::db`, `-XX:+UseG1GC` or `Note: …`.
     let is_login = |word: &str| {

@@ -47,16 +47,21 @@ function closeEditor(next) {
 async function remove(row) {
   const [edit, rows] = [editOf(addressOf(row)), state.answer?.shown?.rows ?? []];
   const position = rows.findIndex(({ key }) => key === row.key);
-  state.edits = state.edits.filter((other) => other !== edit);
-  void refresh();
+  void discard((other) => other === edit);
   await settled();
   const near = [row, rows[position + 1], rows[position - 1]];
   if (!near.some((other) => other && focusOn(`Edit ${other.key}`))) byId("key").focus();
 }
 
 function discardAll() {
-  state.edits = state.edits.filter((edit) => edit.environment !== state.answer?.environment);
   byId("service").focus({ preventScroll: true });
+  return discard((edit) => edit.environment === state.answer?.environment);
+}
+
+/** Whoever looked at their own edit has not asked for the secret beneath it. @param {(edit: Edit) => boolean} isDropped */
+function discard(isDropped) {
+  Object.assign(state, { edits: state.edits.filter((edit) => !isDropped(edit)), reveal: new Set() });
+  closeEditor();
   return refresh();
 }
 
@@ -79,6 +84,8 @@ async function copy(row) {
 
 /** Shows the place in the URL. */
 async function arrive() {
+  // Raw mode was asked for in one environment.
+  if (place().environment !== state.rawIn) state.raw = false;
   if (placeOfRows() !== state.answered) {
     Object.assign(state, { reveal: new Set(), open: new Set(), editor: null, copied: null });
   }
@@ -106,10 +113,11 @@ for (const name of ["service", "environment", "dialect"]) {
 byId("local").onchange = () => location.assign(linkTo({ local: byId("local").checked ? "on" : "off" }));
 byId("raw").onchange = () => {
   if (!byId("raw").checked) return hideSecrets();
-  state.raw = true;
+  Object.assign(state, { raw: true, rawIn: place().environment });
   void refresh();
 };
 byId("search").oninput = draw;
+byId("search").onkeydown = (event) => void (event.key === "Enter" && byId("nodes").querySelector("a")?.click());
 
 // After the click's own work, so that the page does not shift under it.
 document.addEventListener("click", (event) => {

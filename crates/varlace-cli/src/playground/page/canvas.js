@@ -16,36 +16,34 @@ function inOrder(names, edges) {
 }
 
 /** Which services to list, and the words for that choice. @param {Shown} shown @param {Map<string, string>} marks */
-function inFocus({ graph, service }, marks) {
+function inFocus({ graph, service, broken }, marks) {
   const all = Object.keys(graph.services);
   const sought = byId("search").value.trim().toLowerCase();
   if (sought) return { names: all.filter((name) => name.toLowerCase().includes(sought)), which: "those that match" };
   if (all.length <= MOST_LISTED) return { names: all, which: "" };
   const near = new Set(graph.edges.flatMap(({ from, to }) => (from === service || to === service ? [from, to] : [])));
-  const names = all.filter((name) => name === service || near.has(name) || marks.has(name));
-  return { names, which: "this one, its neighbours, and who would redeploy" };
+  const wanted = new Set([service, ...near, ...marks.keys(), ...broken]);
+  return { names: all.filter((name) => wanted.has(name)), which: "this one, its neighbours, and the marked" };
 }
 
 /** @param {Effect} effect */
 function marksOf(effect) {
   if (effect.is !== "accepted") return new Map();
-  const marks = new Map(effect.redeploy.flatMap((wave, n) => wave.map((name) => [name, `redeploy, wave ${n + 1}`])));
-  for (const name of effect.blocked) marks.set(name, marks.has(name) ? `${marks.get(name)}; blocked` : "blocked");
-  return marks;
+  return new Map(effect.redeploy.flatMap((wave, n) => wave.map((name) => [name, `redeploy, wave ${n + 1}`])));
 }
 
 /** @param {Shown} shown */
 function drawCanvas(shown) {
   const { graph, service } = shown;
-  const marks = marksOf(shown.effect);
+  const [marks, broken] = [marksOf(shown.effect), new Set(shown.broken)];
   const focus = inFocus(shown, marks);
   const listed = new Set(focus.names);
   const edges = graph.edges.filter(({ from, to }) => listed.has(from) && listed.has(to));
   const names = inOrder(focus.names, edges);
   const node = (/** @type {string} */ name) => {
-    const caption = marks.get(name) ?? graph.services[name];
+    const caption = `${marks.get(name) ?? graph.services[name]}${broken.has(name) ? "; has errors" : ""}`;
     const attributes = {
-      class: `node${marks.has(name) ? " marked" : ""}`,
+      class: `node${marks.has(name) ? " marked" : ""}${broken.has(name) ? " broken" : ""}`,
       href: linkTo({ service: name }),
       "aria-label": `${name}: ${caption}`,
       "aria-current": String(name === service),
@@ -53,7 +51,7 @@ function drawCanvas(shown) {
     return html("li", {}, html("a", attributes, html("b", {}, name), html("small", {}, caption)));
   };
   const box = byId("scroll");
-  const source = [names, edges, graph.services, [...marks], state.answered, service, box.offsetWidth];
+  const source = [names, edges, graph.services, [...marks], shown.broken, state.answered, service, box.offsetWidth];
   if (!update(byId("nodes"), source, () => names.map(node))) return;
 
   const hasAllArrows = drawArrows(edges, names, service);

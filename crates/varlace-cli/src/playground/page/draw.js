@@ -6,9 +6,13 @@ const MOST_NAMED = 5;
 function draw() {
   const focused = document.activeElement?.getAttribute("aria-label");
   const { answer } = state;
-  const shown = answer?.shown;
   // Even an answer that was on its way has nothing to show for a secret that is hidden again.
-  for (const row of shown?.rows ?? []) if (!state.raw && !state.reveal.has(row.key)) row.revealed = null;
+  for (const row of answer?.shown?.rows ?? []) {
+    if (!row.holds_secret) state.reveal.delete(row.key);
+    if (!state.raw && !state.reveal.has(row.key)) row.revealed = null;
+  }
+  // With no answer for this place, the rows of another must not pass for its own.
+  const shown = state.trouble && state.answered !== placeOfRows() ? null : answer?.shown;
   byId("raw").checked = state.raw;
   if (answer) drawChoices(answer);
   drawTrouble();
@@ -78,7 +82,7 @@ function effectLines(effect) {
   return [
     heading(count > 0 ? `${counted(count, "service")} would redeploy` : "Nothing would redeploy"),
     ...effect.redeploy.map(waveLine),
-    effect.blocked.length > 0 && html("p", { class: "fault" }, "Could not be released: ", ...links(effect.blocked)),
+    ...Object.entries(effect.blocked).map(([name, why]) => html("p", { class: "fault" }, ...links([name]), ` could not be released. ${why}`)),
     ...effect.warnings.map((message) => faultLine({ message, is_error: false })),
   ];
 }

@@ -26,6 +26,7 @@ class Editor {
     // The caret stays in the field.
     this.list.onmousedown = (event) => event.preventDefault();
     if (address.service === null) this.node.append(html("small", {}, "This is shared, so an edit is for every app. To override it here, add a scratch variable of its key."));
+    if (text.includes("\r")) this.node.append(html("small", {}, " A browser's field cannot hold this value's carriage returns, so an edit has line feeds instead."));
   }
 
   /** @returns {Typing | undefined} */

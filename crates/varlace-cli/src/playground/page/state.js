@@ -4,6 +4,8 @@ const state = {
   /** @type {Edit[]} */
   edits: [],
   raw: false,
+  /** @type {string | undefined} */
+  rawIn: undefined,
   /** The keys whose secrets are shown, and those whose sources are. @type {Set<string>} */
   reveal: new Set(),
   /** @type {Set<string>} */
@@ -73,8 +75,6 @@ function refresh() {
       state.editor?.offer(answer.shown?.offers ?? [], typing);
     } catch (error) {
       state.trouble = /** @type {Error} */ (error).message;
-      // The rows of another place must not pass for this one's.
-      if (state.answer && asked !== state.answered) state.answer.shown = null;
     }
     queue.done = number;
     draw();

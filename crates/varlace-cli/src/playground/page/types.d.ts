@@ -38,11 +38,12 @@ interface Row {
 type Effect =
   | { is: "unedited" }
   | { is: "refused"; errors: string[] }
-  | { is: "accepted"; redeploy: string[][]; blocked: string[]; warnings: string[] };
+  | { is: "accepted"; redeploy: string[][]; blocked: Record<string, string>; warnings: string[] };
 
 interface Shown {
   notes: string[];
   graph: Graph;
+  broken: string[];
   service: string | null;
   rows: Row[];
   faults: Fault[];

@@ -73,3 +73,18 @@ fn an_outside_value_is_fetched_once_for_all_containers() {
     }
     assert_eq!(user.read("asked"), "asked\n");
 }
+
+#[test]
+#[ignore = "needs docker-compose"]
+fn it_looks_for_the_files_in_the_project_directory() {
+    let user = Sandbox::of_files(&[
+        ("varlace.toml", "project = 'p'"),
+        ("compose.yaml", "services: { outer: { image: app } }"),
+        ("deploy/compose.yaml", "services: { inner: { image: app } }"),
+    ]);
+    for option in ["--project-directory deploy", "--project-directory=deploy"] {
+        let words = format!("{option} config --services");
+        let own = succeed(user.program("docker-compose").args(words.split(' ')), "").out;
+        assert_eq!([own, user.ok(&format!("compose {words}")).out], ["inner\n"; 2]);
+    }
+}

@@ -2,7 +2,7 @@
 
 const { assert, inBrowser } = require("./browser.cjs");
 
-inBrowser(async ({ page, start, shows, press, field, settle, visible }) => {
+inBrowser(async ({ page, start, shows, press, field, choose, settle, visible }) => {
   const bodies = [];
   page.on("response", (response) => bodies.push(response.text().catch(() => "")));
   const raw = page.getByLabel("Raw mode");
@@ -29,6 +29,22 @@ inBrowser(async ({ page, start, shows, press, field, settle, visible }) => {
   await isHidden();
   await press("Edit TOKEN");
   await isHidden();
+
+  // The eye was for the edit, and not for what lies beneath it.
+  await press("Reveal TOKEN");
+  await press("Discard edits");
+  await settle();
+  await isHidden();
+  await press("Edit DATABASE_URL");
+  await field.fill("postgres://me:tulip-77@db/shop");
+  await settle();
+  await page.keyboard.press("Escape");
+  await isHidden();
+  await press("Discard edits");
+  await raw.check();
+  await choose("environment", "production");
+  assert.equal(await raw.isChecked(), false);
+  await choose("environment", "development");
 
   await raw.check();
   await editInTheClear();

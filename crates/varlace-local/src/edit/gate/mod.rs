@@ -67,8 +67,8 @@ impl Editor {
         Self { is_local, ..self }
     }
 
-    /// Whether the change may alter what a database reads only at its first start, or hide a secret
-    /// that it does not name.
+    /// Whether the change may alter what a database reads only at its first start, hide a secret that it
+    /// does not name, or give an environment its first secrets beside a state that nothing declares.
     #[must_use]
     pub fn force(self, force: bool) -> Self {
         Self { force, ..self }
@@ -79,12 +79,13 @@ impl Editor {
     }
 
     /// An environment with nothing sealed in it, which the user may write.
-    pub(super) fn load(&self, environment: &str) -> Result<Loaded<'_>> {
-        let loaded = self.load_as_it_is(environment)?;
+    pub(super) fn load_writable(&self, environment: &str) -> Result<Loaded<'_>> {
+        let loaded = self.load_unless_lost(environment)?;
         loaded.state.check_writable(&self.project.keyring).map(|()| loaded)
     }
 
-    pub(super) fn load_as_it_is(&self, environment: &str) -> Result<Loaded<'_>> {
+    /// It needs no key.
+    pub(super) fn load_unless_lost(&self, environment: &str) -> Result<Loaded<'_>> {
         let loaded = self.project.load(environment)?;
         loaded.check_not_lost().map(|()| loaded)
     }
@@ -102,7 +103,7 @@ impl Editor {
         let sealed = self.judge(&draft)?;
         for (state, _) in &sealed {
             state.unkept.iter().try_for_each(|key| project.keyring.keep(key))?;
-            if !project.files.environments()?.contains(&state.environment) {
+            if !project.files.with_state()?.contains(&state.environment) {
                 project.forget_keys(&state.environment)?;
             }
             texts.insert(state_file(&state.environment), Some(state.render()));

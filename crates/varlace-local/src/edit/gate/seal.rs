@@ -5,7 +5,7 @@ use varlace::Environment;
 use crate::state::{Format, State};
 use crate::{Project, Result};
 
-/// `state` with all of it sealed, unless its file is to stay as it is. Only a change to an entry needs the key.
+/// `state` with all of it sealed, unless its file is to stay as it is. Only a change to an entry, a key or a member needs the key.
 pub(super) fn sealed(
     project: &Project,
     before: &State,

@@ -84,8 +84,7 @@ impl Step<'_> {
         }
         let name = &self.after.state.environment;
         let mut refusals = Vec::new();
-        for old in project.files.environments()?.iter().filter(|old| !project.config.declares(old))
-        {
+        for old in project.files.with_state()?.iter().filter(|old| !project.config.declares(old)) {
             let message = format!(
                 "{name} would get new secrets, and those of {old} belong to no environment"
             );

@@ -133,10 +133,12 @@ impl Editor {
 /// Each environment, and each way in which patterns can match. Also the base and each pattern alone,
 /// for their values that are overridden wherever they apply.
 fn every_layering(project: &Project) -> Result<Vec<Loaded<'_>>> {
-    let with_state = project.files.environments()?;
+    let with_state = project.files.with_state()?;
     let mut names: BTreeSet<String> = project.config.declared().map(str::to_owned).collect();
     names.extend(project.config.overlaps()?.into_values());
     names.insert(String::new());
+    let with_local_values = project.files.with_local_values()?.into_iter();
+    names.extend(with_local_values.filter(|name| project.config.declares(name)));
     let mut all = Vec::new();
     for name in names.union(&with_state) {
         let state =

@@ -12,7 +12,7 @@ use super::urls::in_urls;
 use crate::init::listing;
 use crate::init::piece::Piece;
 use crate::init::sketch::{Content, Sketch, Variable};
-use crate::secrecy::{ANY_SETTING, Looks, looks, typed_text};
+use crate::secrecy::{ANY_SETTING, Looks, is_switch_or_empty, looks, typed_text};
 use crate::{Said, masks_a_word};
 
 pub(super) fn make_empty_ones_optional(sketch: &mut Sketch) {
@@ -38,7 +38,7 @@ pub(super) fn find(sketch: &mut Sketch, said: Said<'_>) {
                 false
             }
             (_, Some(text)) => {
-                !is_harmless(&address.key, text) || is_place && !is_harmless("SECRET", text)
+                !is_harmless(&address.key, text) || is_place && !is_switch_or_empty(text)
             }
             _ => continue,
         };

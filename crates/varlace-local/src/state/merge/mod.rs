@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::format::render;
-use super::{Entry, Format, Slot, State};
+use super::{Entry, Slot, State};
 use crate::{Address, Result, Source};
 
 /// One side of a merge, as git means it.
@@ -98,8 +98,6 @@ impl Versions {
         }
         if state.lineage.is_one_key() && state.renames.is_empty() {
             state.format = ours.format.max(theirs.format);
-        } else {
-            state.format = Format::Two;
         }
         Merged { text: state.render() + &marked, conflicts, chosen, notes: Vec::from_iter(notes) }
     }

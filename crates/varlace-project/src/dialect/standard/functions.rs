@@ -33,7 +33,7 @@ fn random_bytes(name: &str, encode: fn(&[u8]) -> String) -> Function {
 }
 
 pub(super) fn uuid() -> Function {
-    Function::new("uuid(), with none", |arguments, draws| match arguments {
+    Function::new("uuid(), with no arguments", |arguments, draws| match arguments {
         [] => Ok(Output::plain(
             uuid::Builder::from_random_bytes(draws.bytes()).into_uuid().to_string(),
         )),

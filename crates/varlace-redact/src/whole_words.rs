@@ -6,14 +6,14 @@ use crate::found::Found;
 use crate::patterns::{Pattern, starting_with};
 use crate::{SHORTEST_ANYWHERE, TooLarge};
 
-pub(crate) struct Words {
+pub(crate) struct WholeWords {
     /// Sorted.
     all: Vec<Pattern>,
     /// Finds where any of them starts.
     automaton: AhoCorasick,
 }
 
-impl Words {
+impl WholeWords {
     pub(crate) fn new(all: Vec<Pattern>) -> Result<Self, TooLarge> {
         let automaton = AhoCorasick::builder()
             .match_kind(MatchKind::LeftmostFirst)
