@@ -64,6 +64,8 @@ fn an_offer_replaces_the_whole_name_and_no_more() {
             ("${{ postgres.data‸ | base64", "${{ postgres.DATABASE_URL‸ | base64"),
             ("${{ pos‸tgrs.DATABASE_URL }}", "${{ postgres.‸DATABASE_URL }}"),
             ("é ${{ pos‸t and more", "é ${{ postgres.‸ and more"),
+            ("(${{ web.UR‸, or not)", "(${{ web.URL }}‸, or not)"),
+            ("(at ${{ web.UR‸)", "(at ${{ web.URL }}‸)"),
             ("${{web.UR‸/a", "${{web.URL}}‸/a"),
             ("${{ UR‸ ${{ TOKEN }}", "${{ URL }}‸ ${{ TOKEN }}"),
             ("${{ a ${{ TOK‸", "${{ a ${{ TOKEN }}‸"),

@@ -18,5 +18,6 @@ mod request;
 #[cfg(test)]
 mod schema;
 mod server;
+mod subject;
 
 pub use server::Server;

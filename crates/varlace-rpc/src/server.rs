@@ -1,8 +1,7 @@
 use std::io::{self, BufRead, Read, Write};
-use std::sync::Arc;
 
 use varlace::redact::Redactor;
-use varlace::{Dialect, Engine, Environment};
+use varlace::{Dialect, Engine};
 use varlace_ide::Context;
 
 use crate::answer::{Answer, Body, Report};
@@ -10,10 +9,11 @@ use crate::dialect::DialectChoice;
 use crate::editing::{self, EditorRequest};
 use crate::failure::{Failure, required};
 use crate::handles::{Handles, Open, State};
-use crate::ops::{self, Target};
+use crate::ops;
 use crate::read::{self, LONGEST_REQUEST};
 use crate::releases;
 use crate::request::{Op, Request};
+use crate::subject::Subject;
 
 const MOST_HANDLES: usize = 10_000;
 
@@ -24,23 +24,6 @@ pub struct Server {
     /// The engines that a request's `dialect` can choose.
     named: Vec<(String, Engine)>,
     handles: Handles,
-}
-
-/// What a request is about.
-enum Subject {
-    Given(Engine, Environment),
-    View(Engine, Context),
-    Open(String, Arc<Open>),
-}
-
-impl Subject {
-    fn target(self) -> Result<Target, Failure> {
-        match self {
-            Self::Given(engine, environment) => Ok(Target::Given(engine, environment)),
-            Self::View(..) => Err(Failure::only_a_view()),
-            Self::Open(_, open) => open.snapshot().map(Target::Open),
-        }
-    }
 }
 
 impl Server {

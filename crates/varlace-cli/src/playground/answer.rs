@@ -8,8 +8,9 @@ use varlace_ide::{Context, Offer, Units};
 use varlace_local::{Loaded, Result};
 
 use super::Scene;
+use super::faults::Fault;
 use super::question::{Question, Typing};
-use super::rows::{Fault, Row, Table};
+use super::rows::{Row, Table};
 use super::scene::{Choices, Saved};
 use super::scratch::{Effect, Scratch};
 

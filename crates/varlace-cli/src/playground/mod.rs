@@ -3,6 +3,8 @@
 //! Each question of the page reads the `scene` anew, lays the `scratch` edits over it, and gets one `answer`.
 
 mod answer;
+mod face;
+mod faults;
 mod pieces;
 mod question;
 mod rows;

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
-use varlace::ast::Span;
-use varlace::{Explained, Explanation, Problem, Problems, Resolved, Tier, Variable};
+use varlace::{Explained, Explanation, Problem, Problems, Resolved, Tier};
 use varlace_ide::Context;
 
-use super::pieces::Piece;
+use super::face::Face;
+use super::faults::Fault;
 use super::question::Question;
 use super::scene::Saved;
 use super::scratch::Scratch;
@@ -31,23 +31,6 @@ pub(super) struct Row {
     faults: Vec<Fault>,
     /// The variable itself and, if they are asked for, all that it reaches.
     sources: Vec<Source>,
-}
-
-/// A variable with its secrets hidden, or shown.
-#[derive(Serialize)]
-struct Face {
-    written: Vec<Piece>,
-    /// Whether `written` is its whole text, from which an edit can start.
-    is_whole: bool,
-    value: Option<String>,
-}
-
-#[derive(Serialize)]
-pub(super) struct Fault {
-    message: String,
-    is_error: bool,
-    #[serde(skip)]
-    span: Option<Span>,
 }
 
 /// What a variable resolves to.
@@ -88,27 +71,6 @@ impl Table<'_> {
             rows.extend(self.row(&explanation, outcomes.remove(&key)));
         }
         Ok((rows, size))
-    }
-
-    /// The faults of one key, or without one those of the service as a whole.
-    pub(super) fn faults(&self, key: Option<&str>, is_shared: bool) -> Vec<Fault> {
-        let of = |problems: &[Problem], is_error: bool| {
-            let is_here = |problem: &&Problem| {
-                let is_of_shared =
-                    problem.tier() == Some(Tier::Shared) && problem.service().is_none();
-                problem.key() == key
-                    && (problem.service() == Some(self.service) || is_shared && is_of_shared)
-            };
-            let here = problems.iter().filter(is_here);
-            Vec::from_iter(here.map(|problem| Fault::new(problem, is_error, problem.span())))
-        };
-        // A check would only say the same of a value that could not be evaluated.
-        let mut faults = of(&self.scratch.faults, true);
-        if faults.is_empty() {
-            faults = of(&self.found.errors, true);
-            faults.extend(of(&self.found.warnings, false));
-        }
-        faults
     }
 
     fn row(
@@ -153,33 +115,6 @@ impl Table<'_> {
         })
     }
 
-    fn face(
-        &self,
-        own: &Explained,
-        value: Option<String>,
-        is_revealed: bool,
-        faults: &[Fault],
-    ) -> Face {
-        if own.tier == Tier::Injected {
-            let written = Piece::plain(value.clone().unwrap_or_default());
-            return Face { written, is_whole: is_revealed || !own.variable.secret, value };
-        }
-        let shown = print::written(&own.variable, own.declaration.as_ref());
-        let seen = self.scratch.environment.variable(self.service, &own.name.key);
-        let variable = seen.map(|(_, variable)| variable);
-        let whole =
-            variable.filter(|variable| !variable.is_sealed_whole()).and_then(Variable::outline);
-        let may_reveal = is_revealed && variable.and_then(Variable::value).is_some();
-        let whole =
-            whole.map(|stored| stored.written()).filter(|text| may_reveal || *text == shown);
-        let Some(text) = whole else {
-            return Face { written: Piece::plain(shown), is_whole: false, value };
-        };
-        let field = self.context.field(Some(self.service), &own.name.key);
-        let spans = Vec::from_iter(faults.iter().filter_map(|fault| fault.span));
-        Face { written: Piece::all(&field, &text, &spans), is_whole: true, value }
-    }
-
     fn is_edited(&self, source: &Explained) -> bool {
         let address = self.scratch.environment.address(&source.name.service, &source.name.key);
         address.is_some_and(|address| self.scratch.edited.contains(&address))
@@ -204,11 +139,5 @@ impl Value {
     fn of(value: Resolved<'_>) -> Self {
         let exposed = value.holds_secret().then(|| value.expose().to_owned());
         Self { masked: value.masked().into_owned(), exposed }
-    }
-}
-
-impl Fault {
-    fn new(problem: &Problem, is_error: bool, span: Option<Span>) -> Self {
-        Self { message: problem.message().to_owned(), is_error, span }
     }
 }

@@ -34,6 +34,12 @@ pub(super) enum Role<'a> {
     Nothing,
 }
 
+impl Role<'_> {
+    fn is_argument(self) -> bool {
+        matches!(self, Self::ArgumentOfFunction(_) | Self::ArgumentOfFilter(_))
+    }
+}
+
 impl<'a> Gap<'a> {
     /// There is none outside an expression, and in a string. Of `text`, only what is before `end` counts.
     pub(super) fn at(dialect: &Dialect, text: &'a str, caret: usize, end: usize) -> Option<Self> {
@@ -43,10 +49,11 @@ impl<'a> Gap<'a> {
         let (rest_of_name, after_name) = split_name(&dialect.syntax, inside, after);
         let next = after_name.trim_ascii_start();
         let only_names = next.trim_start_matches(|c: char| is_of_name(c) || c == ' ');
-        let is_closed = only_names.starts_with(CLOSER) || next.starts_with(['|', '(', ')', ',']);
-        let is_argument = matches!(role, Role::ArgumentOfFunction(_) | Role::ArgumentOfFilter(_));
-        let closer = match (is_closed, is_argument) {
-            (true, true) if !next.starts_with([')', ',']) => ")",
+        let ends_argument = role.is_argument() && next.starts_with([')', ',']);
+        let is_closed =
+            only_names.starts_with(CLOSER) || next.starts_with(['|', '(']) || ends_argument;
+        let closer = match (is_closed, role.is_argument()) {
+            (true, true) if !ends_argument => ")",
             (true, _) => "",
             (false, true) => ") }}",
             (false, false) if inside.starts_with(' ') => " }}",
@@ -83,8 +90,8 @@ fn role<'a>(dialect: &Dialect, inside: &'a str) -> Option<(Role<'a>, &'a str)> {
     let (mut role, mut start) = (Role::Term, 0);
     let mut characters = inside.char_indices();
     while let Some((at, character)) = characters.next() {
-        let name = Span::new(start, at).of(inside).trim_ascii();
-        let is_argument = matches!(role, Role::ArgumentOfFunction(_) | Role::ArgumentOfFilter(_));
+        let name = || Span::new(start, at).of(inside).trim_ascii();
+        let is_argument = role.is_argument();
         role = match (character, role) {
             ('"' | '\'', _) if syntax.strings || is_argument => {
                 skip_string(&mut characters, character)?;
@@ -93,10 +100,10 @@ fn role<'a>(dialect: &Dialect, inside: &'a str) -> Option<(Role<'a>, &'a str)> {
             ('|', _) if syntax.max_filters > 0 => {
                 Role::Filter { follows_reference: matches!(role, Role::Term) }
             }
-            ('(', Role::Term) if syntax.calls && dialect.rules.functions.contains_key(name) => {
-                Role::ArgumentOfFunction(name)
+            ('(', Role::Term) if syntax.calls && dialect.rules.functions.contains_key(name()) => {
+                Role::ArgumentOfFunction(name())
             }
-            ('(', Role::Filter { .. }) => Role::ArgumentOfFilter(name),
+            ('(', Role::Filter { .. }) => Role::ArgumentOfFilter(name()),
             (',', _) if is_argument => role,
             (')', _) if is_argument => Role::Nothing,
             _ => continue,

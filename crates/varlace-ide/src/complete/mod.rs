@@ -8,7 +8,7 @@ use serde::Serialize;
 use varlace::ast::Span;
 
 use self::gap::{Gap, Role};
-use self::names::{Candidate, Names};
+use self::names::{Candidate, Ending, Names};
 use self::rank::ranked;
 use crate::field::HOST;
 use crate::positions::Positions;
@@ -136,15 +136,15 @@ fn first_dot(reference: &str) -> Option<usize> {
 /// What a candidate replaces, and its text on each side of the caret.
 fn edit(gap: &Gap<'_>, name: Span, candidate: &Candidate) -> (Span, String, String) {
     let written = &candidate.name;
-    match candidate.around_caret {
+    match candidate.ending {
         // A service takes the place of the old one's dot too, and leaves the key.
-        (".", _) => {
+        Ending::Dot => {
             let span = Span::new(name.start, gap.span.end.min(name.end + 1));
             (span, format!("{written}."), String::new())
         }
         _ if gap.has_parenthesis => (name, written.clone(), String::new()),
-        ("", _) => (name, format!("{written}{}", gap.closer), String::new()),
-        (opening, closing) => {
+        Ending::Nothing => (name, format!("{written}{}", gap.closer), String::new()),
+        Ending::Argument(opening, closing) => {
             (name, format!("{written}{opening}"), format!("{closing}{}", gap.closer))
         }
     }

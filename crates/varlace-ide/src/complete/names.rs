@@ -13,14 +13,23 @@ use crate::field::HOST;
 pub(super) struct Candidate {
     pub(super) kind: OfferKind,
     pub(super) name: String,
-    /// What follows the name before the caret, and after it.
-    pub(super) around_caret: (&'static str, &'static str),
+    pub(super) ending: Ending,
     pub(super) detail: String,
+}
+
+/// What must follow a name.
+#[derive(Clone, Copy)]
+pub(super) enum Ending {
+    Nothing,
+    /// A key is still to come.
+    Dot,
+    /// The marks on each side of an argument that is still to come.
+    Argument(&'static str, &'static str),
 }
 
 impl Candidate {
     fn new(kind: OfferKind, name: &str, detail: impl Into<String>) -> Self {
-        Self { kind, name: name.to_owned(), around_caret: ("", ""), detail: detail.into() }
+        Self { kind, name: name.to_owned(), ending: Ending::Nothing, detail: detail.into() }
     }
 }
 
@@ -61,7 +70,7 @@ impl<'a> Names<'a> {
                 continue;
             };
             let candidate = Candidate::new(OfferKind::Service, &spelt, service.kind.to_string());
-            all.push(Candidate { around_caret: (".", ""), ..candidate });
+            all.push(Candidate { ending: Ending::Dot, ..candidate });
         }
         all
     }
@@ -127,7 +136,7 @@ impl<'a> Names<'a> {
         for (name, function) in &dialect.rules.functions {
             if dialect.syntax.calls && (name != HOST || !self.hosts().is_empty()) {
                 let candidate = Candidate::new(OfferKind::Function, name, function.usage());
-                all.push(Candidate { around_caret: ("(", ")"), ..candidate });
+                all.push(Candidate { ending: Ending::Argument("(", ")"), ..candidate });
             }
         }
         all
@@ -137,11 +146,12 @@ impl<'a> Names<'a> {
         let mut all = Vec::new();
         if follows_reference {
             let default = Candidate::new(OfferKind::Filter, "default", "for a key that is missing");
-            all.push(Candidate { around_caret: ("(\"", "\")"), ..default });
+            all.push(Candidate { ending: Ending::Argument("(\"", "\")"), ..default });
         }
         for (name, filter) in &self.field.dialect().policy.filters {
-            let around_caret = if filter.needs_arguments() { ("(", ")") } else { ("", "") };
-            all.push(Candidate { around_caret, ..Candidate::new(OfferKind::Filter, name, "") });
+            let ending =
+                if filter.needs_arguments() { Ending::Argument("(", ")") } else { Ending::Nothing };
+            all.push(Candidate { ending, ..Candidate::new(OfferKind::Filter, name, "") });
         }
         all
     }
