@@ -100,13 +100,14 @@ const PEAKS: &[(&str, &str)] = &[
 ];
 
 pub(crate) fn run(quick: bool) -> Result<()> {
-    let benches = "bench --workspace --exclude=fuzz --exclude=npm --bench import --bench engine --bench memory --bench commands --bench store --bench store_memory --locked --";
-    let samples = if quick {
-        "--quick --measurement-time 0.1"
+    let benches = "bench --workspace --exclude=fuzz --exclude=npm --bench import --bench engine --bench memory --bench commands --bench store --bench store_memory --locked";
+    let options = if quick {
+        println!("This is the tests' build, so its figures show only that each benchmark runs.");
+        "--profile test --all-features -- --quick --measurement-time 0.1"
     } else {
-        "--warm-up-time 0.3 --measurement-time 4"
+        "-- --warm-up-time 0.3 --measurement-time 4"
     };
-    let arguments = benches.split(' ').chain(samples.split(' '));
+    let arguments = benches.split(' ').chain(options.split(' '));
     let printed = output(Command::new(env!("CARGO")).current_dir(ROOT).args(arguments))?;
 
     println!(

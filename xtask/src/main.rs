@@ -42,7 +42,7 @@ enum Task {
     E2e,
     /// Run the benchmarks, and print their ratios
     Bench {
-        /// Take few samples: enough to see that they run
+        /// Take few samples, in the tests' build: enough to see that they run
         #[arg(long)]
         quick: bool,
     },
