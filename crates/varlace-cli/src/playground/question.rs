@@ -30,6 +30,8 @@ pub(super) struct Edit {
     pub(super) service: Option<String>,
     pub(super) key: String,
     pub(super) text: String,
+    /// Whether it replaced a secret when it was typed. It then stays one, whatever becomes of the files.
+    pub(super) replaces_secret: bool,
 }
 
 /// The field that has the caret.

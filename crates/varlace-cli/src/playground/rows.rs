@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
-use varlace::{Explained, Explanation, Problem, Problems, Resolved, Tier};
+use varlace::{Address, Explained, Explanation, Problem, Problems, Resolved, Tier};
 use varlace_ide::Context;
 
 use super::face::Face;
 use super::faults::Fault;
 use super::question::Question;
 use super::scene::Saved;
-use super::scratch::Scratch;
+use super::scratch::{Scratch, replaces_secret};
 use super::sources::Source;
 use crate::print;
 
@@ -23,6 +23,8 @@ pub(super) struct Row {
     is_outside: bool,
     declared: Option<String>,
     holds_secret: bool,
+    /// For an edit that starts here.
+    replaces_secret: bool,
     /// Why its true value is not at hand, though nothing is wrong with it.
     pending: Option<String>,
     masked: Face,
@@ -109,6 +111,10 @@ impl Table<'_> {
                 .then(|| self.face(own, exposed.or(masked.clone()), true, &faults)),
             masked: self.face(own, masked, false, &faults),
             sources: self.sources(explanation, key),
+            replaces_secret: replaces_secret(
+                self.saved.environment,
+                &Address::new(Some(self.service), key),
+            ),
             holds_secret,
             pending,
             faults,

@@ -48,7 +48,8 @@ impl Scratch {
             match saved.engine.evaluate(&environment, [set.clone().into()], Options::default()) {
                 Ok(after) => environment = after,
                 Err(refused) => {
-                    let is_secret = set.secret.or(replaced(saved, edit).map(Variable::is_secret));
+                    let old = replaced(saved.environment, &edit.address());
+                    let is_secret = set.secret.or(old.map(Variable::is_secret));
                     let as_typed = Stored::from_text(&edit.text);
                     environment
                         .put(&edit.address(), Variable::new(as_typed, is_secret == Some(true)));
@@ -70,22 +71,37 @@ fn counts(saved: &Environment, edit: &Edit) -> bool {
 
 /// As an edit to the config, in which a call that stays keeps its draw.
 fn as_set(saved: &Saved<'_>, edit: &Edit) -> Set {
-    let old = replaced(saved, edit);
-    let place =
-        if old.is_some_and(Variable::is_sealed_whole) { Place::Variable } else { Place::Config };
+    let old = replaced(saved.environment, &edit.address());
+    let is_sealed = old.is_some_and(Variable::is_sealed_whole);
+    let place = if is_sealed { Place::Variable } else { Place::Config };
     let mut set = Set::shared(&edit.key, edit.text.as_str()).place(place);
     set.service.clone_from(&edit.service);
-    // The blank of an optional variable counts as secret, and is none.
-    let is_blank = old.is_some_and(Variable::is_required)
-        && saved.environment.is_optional(edit.service.as_deref(), &edit.key);
-    let looks_secret = looks_secret(&saved.engine.dialect().syntax, &edit.key, &edit.text);
-    if looks_secret || is_blank { set.secret(looks_secret) } else { set }
+    let was_secret = edit.replaces_secret && !replaces_secret(saved.environment, &edit.address());
+    if was_secret || looks_secret(&saved.engine.dialect().syntax, &edit.key, &edit.text) {
+        set.secret(true)
+    } else if is_blank(saved.environment, &edit.address()) {
+        set.secret(false)
+    } else {
+        set
+    }
 }
 
-fn replaced<'a>(saved: &Saved<'a>, edit: &Edit) -> Option<&'a Variable> {
-    match &edit.service {
-        Some(service) => saved.environment.variable(service, &edit.key).map(|(_, seen)| seen),
-        None => saved.environment.stored(&edit.address()),
+/// Whether text that is typed at `address` replaces a secret, or a required value.
+pub(super) fn replaces_secret(saved: &Environment, address: &Address) -> bool {
+    let is_hidden = |old: &Variable| old.is_marked() || old.is_sealed_whole();
+    replaced(saved, address).is_some_and(is_hidden) && !is_blank(saved, address)
+}
+
+/// The blank of an optional variable counts as secret, and is none.
+fn is_blank(saved: &Environment, address: &Address) -> bool {
+    replaced(saved, address).is_some_and(Variable::is_required)
+        && saved.is_optional(address.service.as_deref(), &address.key)
+}
+
+fn replaced<'a>(saved: &'a Environment, address: &Address) -> Option<&'a Variable> {
+    match &address.service {
+        Some(service) => saved.variable(service, &address.key).map(|(_, seen)| seen),
+        None => saved.stored(address),
     }
 }
 

@@ -21,8 +21,9 @@ function toggleSources(row) {
 /** @param {{service: string | null, key: string}} address @param {string} text */
 function write(address, text) {
   const edit = editOf(address);
-  if (edit) edit.text = text;
-  else state.edits.push({ environment: state.answer?.environment ?? "", ...address, text });
+  const replaces_secret = state.answer?.shown?.rows.find(({ key }) => key === address.key)?.replaces_secret ?? false;
+  if (edit) Object.assign(edit, { text, replaces_secret: edit.replaces_secret || replaces_secret });
+  else state.edits.push({ environment: state.answer?.environment ?? "", ...address, text, replaces_secret });
   return refresh();
 }
 

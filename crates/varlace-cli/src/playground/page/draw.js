@@ -52,7 +52,9 @@ function drawTrouble() {
   const empty = "This environment has no services yet. Add a table such as [services.web] to varlace.toml, and it appears here.";
   const message = trouble ?? answer?.error ?? (isEmpty ? empty : null);
   const isFault = message !== empty;
-  update(byId("trouble"), message, () => [message !== null && html("p", { class: isFault ? "fault" : "" }, message)]);
+  const isElsewhere = trouble !== null && answer !== null && state.answered !== placeOfRows();
+  const hint = isElsewhere && " The browser's Back leads to what was last shown.";
+  update(byId("trouble"), [message, hint], () => [message !== null && html("p", { class: isFault ? "fault" : "" }, message, hint)]);
 }
 
 /** @param {Shown} shown */

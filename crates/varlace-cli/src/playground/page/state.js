@@ -71,8 +71,10 @@ function refresh() {
     try {
       const answer = await ask({ typing });
       if (number < queue.newest) return;
-      Object.assign(state, { answer, answered: asked, trouble: null });
       state.editor?.offer(answer.shown?.offers ?? [], typing);
+      // An error in the files must not take the field from under the user's typing.
+      if (state.editor) answer.shown ??= state.answer?.shown ?? null;
+      Object.assign(state, { answer, answered: asked, trouble: null });
     } catch (error) {
       state.trouble = /** @type {Error} */ (error).message;
     }

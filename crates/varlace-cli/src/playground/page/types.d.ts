@@ -1,6 +1,6 @@
 // The shapes that the server takes and gives.
 
-interface Edit { environment: string; service: string | null; key: string; text: string }
+interface Edit { environment: string; service: string | null; key: string; text: string; replaces_secret: boolean }
 interface Typing { service: string | null; key: string; text: string; caret: number }
 
 interface Target { service: string | null; key: string | null }
@@ -28,6 +28,7 @@ interface Row {
   is_outside: boolean;
   declared: string | null;
   holds_secret: boolean;
+  replaces_secret: boolean;
   pending: string | null;
   masked: Face;
   revealed: Face | null;

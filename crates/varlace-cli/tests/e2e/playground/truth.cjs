@@ -27,6 +27,25 @@ THEME = { optional = true }`;
   assert.equal(await page.locator("#rows li").count(), 0);
   editConfig((text) => text.replace("\n[broken", ""));
 
+  // An open field outlasts an error.
+  await type("LOG_LEVEL", "tr");
+  editConfig((text) => `${text}\n[broken`);
+  await says("#trouble", "varlace.toml:");
+  await page.keyboard.type("ace");
+  editConfig((text) => text.replace("\n[broken", ""));
+  await shows("LOG_LEVEL", ".value", "trace");
+  await press("Discard edits");
+
+  // What was typed over a secret stays one when that is gone.
+  varlace("set", "--secret", "web", "MOTTO", "orchid");
+  await type("MOTTO", "lupin");
+  await page.keyboard.press("Escape");
+  varlace("rename", "web.MOTTO", "SAYING");
+  await row("SAYING").waitFor();
+  await shows("MOTTO", ".written", "***");
+  assert.doesNotMatch(await page.content(), /lupin/);
+  await press("Discard edits");
+
   // Outside values, declarations and local values.
   await shows("API_KEY", ".written", "(from vault:kv/web#key)");
   await press("Copy API_KEY");
@@ -82,7 +101,7 @@ THEME = { optional = true }`;
   await choose("service", "web");
   await stop();
   await choose("service", "db");
-  await says("#trouble", "The playground has stopped");
+  await says("#trouble", /The playground has stopped.*Back/);
   assert.equal(await row("SESSION_KEY").count(), 0);
   assert.doesNotMatch(await visible(), /TypeError|fetch/);
   await page.goBack();
