@@ -1,7 +1,7 @@
 //! What a write of the text would be told.
 
 use serde::Serialize;
-use varlace::{Options, Problem, Set, Tier};
+use varlace::{Options, Problem, Set};
 
 use crate::positions::Positions;
 use crate::{Field, Range};
@@ -65,9 +65,8 @@ impl Field<'_> {
         }
     }
 
-    /// Whether a problem's span is in this variable. That of a shared one may name an app that sees it.
+    /// Whether a problem's span is in this variable.
     fn holds(&self, problem: &Problem) -> bool {
-        let owner = problem.service().filter(|_| problem.tier() != Some(Tier::Shared));
-        (owner, problem.key()) == (self.service, Some(self.key))
+        (problem.owner(), problem.key()) == (self.service, Some(self.key))
     }
 }

@@ -64,7 +64,7 @@ impl Field<'_> {
     fn of_reference(&self, reference: Reference<'_>, positions: &Positions) -> Option<Target> {
         let (service, key) =
             (reference.service.map(|named| named.text).or(self.service), reference.key.text);
-        let subject = service.map_or(Subject::Shared(key), |name| Subject::Variable(name, key));
+        let subject = Subject::variable(service, key);
         let start = reference.service.unwrap_or(reference.key).start;
         (self.may_reference(service, key) && self.snapshot.has(subject)).then(|| Target {
             range: positions.range(Span::new(start, reference.key.span().end)),

@@ -113,7 +113,7 @@ impl<'a> Loaded<'a> {
             let about =
                 description.map(|text| format!(" ({})", Excerpt::from(text))).unwrap_or_default();
             diagnostic.message = format!("{key}{about} is required, and has no value yet");
-            let service = problem.service().filter(|_| problem.tier() != Some(Tier::Shared));
+            let service = problem.owner();
             let (name, variable) =
                 (&self.state.environment, words::variable(&Address::new(service, key)));
             diagnostic.help = Some(format!("give it one with `varlace -e {name} set {variable}`"));

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use varlace::ast::Stored;
-use varlace::{Address, Change, Environment, Options, Place, Plan, Problem, Set, Tier, Variable};
+use varlace::{Address, Change, Environment, Options, Place, Plan, Problem, Set, Variable};
 use varlace_local::looks_secret;
 
 use super::question::Edit;
@@ -133,7 +133,7 @@ fn blocked(saved: &Saved<'_>, plan: &Plan) -> BTreeMap<String, Remark> {
 impl Remark {
     fn of(problem: &Problem) -> Self {
         let message = problem.message();
-        let service = problem.service().filter(|_| problem.tier() != Some(Tier::Shared));
+        let service = problem.owner();
         let start = message.split(':').next().unwrap_or_default();
         Self(match problem.key() {
             Some(key) if !message.contains(':') || !start.contains(key) => {

@@ -42,7 +42,7 @@ pub(super) struct Names<'a> {
 impl<'a> Names<'a> {
     pub(super) fn new(field: &'a Field<'a>) -> Self {
         let (service, key) = (field.service, field.key);
-        let subject = service.map_or(Subject::Shared(key), |name| Subject::Variable(name, key));
+        let subject = Subject::variable(service, key);
         // A new variable has none.
         let dependents = field.snapshot.dependents(subject).unwrap_or_default();
         let mut upstream: HashSet<Name> = dependents.into_iter().map(|each| each.name).collect();

@@ -220,7 +220,7 @@ impl Layered {
 
     /// Where the config or a service's file has the fault of `problem`.
     pub(crate) fn locate(&self, problem: &Problem) -> Option<Location> {
-        let service = problem.service().filter(|_| problem.tier() != Some(Tier::Shared));
+        let service = problem.owner();
         let Some(key) = problem.key() else { return self.services.get(service?).cloned() };
         let address = Address::new(service, key);
         let written = match problem.tier() {

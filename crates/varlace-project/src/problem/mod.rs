@@ -100,6 +100,11 @@ impl Problem {
         self.0.service.as_deref()
     }
 
+    /// The service that holds the variable. A shared one has none, though [`service`](Self::service) may name an app that sees it.
+    pub fn owner(&self) -> Option<&str> {
+        self.service().filter(|_| self.tier() != Some(Tier::Shared))
+    }
+
     /// The key of the variable that it is in.
     pub fn key(&self) -> Option<&str> {
         self.0.key.as_deref()

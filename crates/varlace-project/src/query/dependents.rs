@@ -20,6 +20,13 @@ pub enum Subject<'a> {
     Shared(&'a str),
 }
 
+impl<'a> Subject<'a> {
+    /// The variable that a service sees, or without a service the shared one.
+    pub fn variable(service: Option<&'a str>, key: &'a str) -> Self {
+        service.map_or(Self::Shared(key), |service| Self::Variable(service, key))
+    }
+}
+
 /// A variable that uses the subject.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
